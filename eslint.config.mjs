@@ -47,10 +47,10 @@ export default tseslint.config(
     files: ['client/src/**', 'server/src/**'],
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  // Heavy libraries are loaded on first use, from code that cannot wait for `import()`.
   {
     files: ['server/src/**'],
     rules: {
+      // Heavy libraries are loaded on first use, from code that cannot wait for `import()`.
       '@typescript-eslint/no-require-imports': 'off',
       'no-restricted-syntax': [
         'error',

@@ -1,3 +1,5 @@
+import { perObject } from './cache';
+
 // What is worked out from a file serves its own role's check and seldom the next, but would stay for as long as the file does.
 
 /** A project that makes fewer is small, and has them all made only once. */
@@ -7,17 +9,14 @@ const sweepers: (() => void)[] = [];
 let entries = 0;
 
 /** As `perObject`, for what is large and can be made again. Call it only at the top level of a module. */
-export function untilSwept<K extends object, V extends object>(compute: (key: K) => V): (key: K) => V {
-  let store = new WeakMap<K, V>();
-  onSweep(() => (store = new WeakMap<K, V>()));
-  return (key) => {
-    const known = store.get(key);
-    if (known) return known;
-    const made = compute(key);
+export function untilSwept<K extends object, V>(compute: (key: K) => V): (key: K) => V {
+  const counted = (key: K): V => {
     entries++;
-    store.set(key, made);
-    return made;
+    return compute(key);
   };
+  let cache = perObject(counted);
+  onSweep(() => (cache = perObject(counted)));
+  return (key) => cache(key);
 }
 
 export function onSweep(drop: () => void): void {

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from 'node:v8';
 
-/** V8's defaults suit a program that runs for hours. `npm run bench` shows what each of these is worth. */
+/** V8's defaults suit a program that runs for hours. Judge a change to these by `npm run bench`. */
 export function tuneForCommand(): void {
   // A command is over in seconds. As it is set, V8's optimiser takes most of them, and a second core, to catch up.
   setFlagsFromString('--max-inlined-bytecode-size-cumulative=100');

@@ -1,3 +1,4 @@
+import { cached } from '../../base/cache';
 import { collect } from '../../base/lists';
 import type { Cause } from '../../jinja/unknown';
 import type { Definition } from '../../model/variables';
@@ -22,7 +23,7 @@ export interface Stretch {
 
 /** Another history as it was at one moment, with some stretches of it in doubt. */
 class Past {
-  private readonly doubted = new Map<string, Version>();
+  private readonly doubted = new Map<string, Version | undefined>();
 
   constructor(
     readonly history: History,
@@ -32,10 +33,7 @@ class Past {
 
   latest(name: string): Version | undefined {
     const version = this.history.at(name, this.time);
-    if (!version || this.stretches.length === 0) return version;
-    let doubted = this.doubted.get(name);
-    if (!doubted) this.doubted.set(name, (doubted = this.history.inDoubt(version, this.stretches)));
-    return doubted;
+    return version && this.stretches.length > 0 ? cached(this.doubted, name, () => this.history.inDoubt(version, this.stretches)) : version;
   }
 }
 

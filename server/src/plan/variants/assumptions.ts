@@ -20,7 +20,7 @@ export function describeAssumption(assumption: Assumption): string {
 }
 
 /** Equal for assumptions about the same thing. */
-export const subjectOf = ({ kind, name }: { readonly kind: Assumption['kind']; readonly name: string }): string => `${kind} ${name}`;
+export const keyOf = ({ kind, name }: { readonly kind: Assumption['kind']; readonly name: string }): string => `${kind} ${name}`;
 
 export function isSameAssumption(a: Assumption, b: Assumption): boolean {
   if (a.kind !== b.kind || a.name !== b.name) return false;
@@ -42,7 +42,7 @@ export function isCompatible(some: readonly Assumption[], others: readonly Assum
 export function merge(some: readonly Assumption[], others: readonly Assumption[]): Assumption[] | undefined {
   const kept = new Map<string, Assumption>();
   for (const each of [...some, ...others]) {
-    const key = subjectOf(each);
+    const key = keyOf(each);
     const earlier = kept.get(key);
     if (earlier && (isVague(each) || isSameAssumption(each, earlier))) continue;
     if (earlier && !isVague(earlier)) return undefined;

@@ -134,8 +134,10 @@ export class OptionSearch {
     cached(this.tried, subject, () => new Set<Host>()).add(host);
     const alike = cached(this.bySubject, subject, () => []);
     const twin = alike.find((each) => !each.alone && includesAll(each.assumptions, found));
-    twin?.hosts.add(host);
-    if (twin) return false;
+    if (twin) {
+      twin.hosts.add(host);
+      return false;
+    }
     const made = { place: goal.place, step: goal.step, subject, assumptions, hosts: new Set([host]) };
     alike.push(made);
     this.pending.push(made);

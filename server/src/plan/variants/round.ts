@@ -5,7 +5,7 @@ import { Evaluation } from '../scope/evaluation';
 import { assumedVariables } from '../scope/play-scope';
 import { namesInCondition } from '../scope/reads';
 import { allConditions, type Step } from '../walk/steps';
-import { isSameAssumption, subjectOf, type Assumption } from './assumptions';
+import { isSameAssumption, keyOf, type Assumption } from './assumptions';
 
 /** A task, a task file, a template's branch or an entry of a package map that is off, with the changes that should turn it on for some hosts. */
 export interface Goal {
@@ -47,16 +47,16 @@ export function roundFor(candidates: readonly Goal[]): Round {
   const exposed = new Map<string, Goal[]>();
   for (const goal of candidates) {
     const { assumptions } = goal;
-    if (!assumptions.every((each) => isSameAssumption(each, chosen.get(subjectOf(each)) ?? each))) continue;
-    const added = assumptions.filter((each) => !chosen.has(subjectOf(each)));
+    if (!assumptions.every((each) => isSameAssumption(each, chosen.get(keyOf(each)) ?? each))) continue;
+    const added = assumptions.filter((each) => !chosen.has(keyOf(each)));
     const isSame = added.length === 0 && assumptions.length === chosen.size;
     if (goals.size > 0 && (goal.alone || candidates[0]?.alone) && !isSame) continue;
     const names = namesExposing(goal);
     const atRisk = new Set(added.flatMap(({ kind, name }) => (kind === 'variable' ? (exposed.get(name) ?? []) : [])));
-    if (names.some((name) => chosen.has(subjectOf({ kind: 'variable', name })))) atRisk.add(goal);
+    if (names.some((name) => chosen.has(keyOf({ kind: 'variable', name })))) atRisk.add(goal);
     const together = atRisk.size > 0 ? [...chosen.values(), ...added] : [];
     if ([...atRisk].some((each) => isOffUnder(each, together))) continue;
-    for (const each of added) chosen.set(subjectOf(each), each);
+    for (const each of added) chosen.set(keyOf(each), each);
     for (const name of names) cached(exposed, name, () => []).push(goal);
     goals.add(goal);
   }

@@ -20,16 +20,9 @@ const READS_ARCHITECTURE = /ansible_(architecture|machine)\b|facts\W+(architectu
 
 const mentionsIn = perObject<SourceFile, Map<RegExp, boolean>>(() => new Map());
 
-const mentionsOf = perObject(({ role, project, path }: Setup) =>
-  perObject((pattern: RegExp) =>
-    project.readAll(role?.yamlFiles ?? [path]).some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text))),
-  ),
-);
-
-/** The changes to a host that the target's own text could notice. */
-function hostChanges(setup: Setup, host: Host): Assumption[] {
-  const { scenario, hosts, fleet } = setup;
-  const mentions = mentionsOf(setup);
+/** The changes to a host that the target's own `files` could notice. */
+function hostChanges({ scenario, hosts, fleet }: Setup, files: readonly SourceFile[], host: Host): Assumption[] {
+  const mentions = (pattern: RegExp): boolean => files.some((file) => cached(mentionsIn(file), pattern, () => pattern.test(file.text)));
   if (host.real || fleet.isDeployment) return [];
   const changes: Assumption[] = [];
   if (!scenario.selinux && selinuxStatus(host) === 'enabled' && mentions(USES_SELINUX)) {
@@ -70,8 +63,9 @@ export function* planVariants(context: PlanContext, defaults: readonly HostPlan[
     }
     search.endRound(round, ({ task }, host) => !reached.get(host)?.has(task));
   }
+  const files = setup.project.readAll(setup.role?.yamlFiles ?? [setup.path]);
   for (const { host } of plans) {
-    for (const change of hostChanges(setup, host)) {
+    for (const change of hostChanges(setup, files, host)) {
       yield planHost(context, host, [change]);
       for (const plan of change.kind === 'selinux' ? withSelinuxTasks : [])
         if (plan.host === host) yield planHost(context, host, [change, ...plan.assumptions]);

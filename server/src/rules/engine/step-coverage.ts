@@ -37,7 +37,9 @@ function addReached(coverage: Coverage, { setup, context }: Analysis, steps: rea
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
   // The variants of the role's first call have tried the files that an input may choose.
-  const followed = new Set(steps.filter(({ runs }) => runs.some(({ included }) => included?.length)).map(({ task }) => task));
+  const followed = new Set(
+    steps.filter(({ task, runs }) => task.inclusion && runs.some(({ included }) => included?.length)).map(({ task }) => task),
+  );
   const unfollowed = new Set<object>();
   for (const step of steps) {
     const { task, module, runs } = step;
