@@ -6,10 +6,11 @@ import { callLookup } from './lookup';
 import { Cycler, Namespace } from './objects';
 import { byName, invoke, plugin, type Plugin } from './plugin';
 import { str } from './python';
+import { shortName } from './registry';
 import type { Run } from './run';
 import { Template } from './template';
 import { Unknown } from './unknown';
-import { Callable, Dict, sequence, Undefined, type Keywords, type Value } from './values';
+import { Callable, Dict, isMarker, sequence, Undefined, type Keywords, type Value } from './values';
 
 function range(bounds: Value[]): Value {
   if (bounds.length === 0 || bounds.length > 3) throw typeError(`range takes 1 to 3 arguments, not ${bounds.length}`);
@@ -50,14 +51,14 @@ let globals: Map<string, Plugin> | undefined;
 export function globalFunctions(): ReadonlyMap<string, Plugin> {
   return (globals ??= byName({
     lookup: plugin(
-      'name, *terms, wantlist=false, **options',
+      'name, /, *terms, wantlist=false, **options',
       'member',
       'Runs a lookup. Several strings are joined with commas, and a single result is unwrapped.',
       (c, _, name, terms, wantlist = false, options) => callLookup(c, stringOf(name), listOf(terms), mappingOf(options), flagOf(wantlist)),
       { unknowns: true },
     ),
     'query q': plugin(
-      'name, *terms, wantlist=true, **options',
+      'name, /, *terms, wantlist=true, **options',
       'list',
       'Runs a lookup, and always gives a list.',
       (c, _, name, terms, _list, options) => callLookup(c, stringOf(name), listOf(terms), mappingOf(options), true),
@@ -121,10 +122,19 @@ export function isLookupFunction(name: string): boolean {
   return name === 'lookup' || name === 'query' || name === 'q';
 }
 
+/** `lookup('env', NAME, default=undef())` fails only where the variable is not set. */
+function withoutUndefinedDefault([lookup]: readonly Value[], keywords: Keywords): Keywords {
+  const isLazy = typeof lookup === 'string' && shortName(lookup) === 'env' && isMarker(keywords.get('default') ?? null);
+  return isLazy ? new Map([...keywords].filter(([name]) => name !== 'default')) : keywords;
+}
+
 export function globalOf(run: Run, name: string): Callable | undefined {
   const callee = globalFunctions().get(name);
   const call = (args: Value[], keywords: Keywords): Value => (callee ? invoke(run, name, callee, null, args, keywords) : null);
-  return callee && new Callable(name, isLookupFunction(name) ? (args, keywords) => run.own(call(args, keywords)) : call);
+  return (
+    callee &&
+    new Callable(name, isLookupFunction(name) ? (args, keywords) => run.own(call(args, withoutUndefinedDefault(args, keywords))) : call)
+  );
 }
 
 /** The `vars` variable. Up to 2.18 it gives a templated string as it was written. */

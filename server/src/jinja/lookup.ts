@@ -1,13 +1,18 @@
 import { TemplateError } from './errors';
 import { overCandidates } from './join';
 import { invoke, type Context } from './plugin';
-import { findDeep, firstUnknown, touch, typeName } from './python';
+import { findDeep, firstUnknown, toBoolean, touch, typeName } from './python';
 import { pluginFor, shortName } from './registry';
 import { mayBeUndefined, PartialList, Unknown } from './unknown';
 import type { Dict, Value } from './values';
 
 /** Lookups that need nothing but their terms and variables, so the planner is not asked. */
 const PURE = /^(vars|varnames|dict|items|list|nested|together|indexed_items|subelements|sequence|flattened|cartesian)$/;
+
+/** Whether what the `template` lookup gives is never parsed back into data. */
+function keepsText({ dialect }: Context, options: Dict): boolean {
+  return !dialect.native && (dialect.nativeResults === true || toBoolean(options.get('convert_data') ?? true) === false);
+}
 
 /** The list of a lookup's results, or an Unknown. From 2.19 on it may be an Undefined. */
 export function runLookup(context: Context, name: string, terms: Value[], options: Dict): Value {
@@ -20,6 +25,8 @@ export function runLookup(context: Context, name: string, terms: Value[], option
     } finally {
       if (found !== undefined) resolver.markVolatile();
     }
+    if (short === 'template' && Array.isArray(found) && keepsText(context, options))
+      for (const text of found) if (typeof text === 'string') resolver.keepAsText(text);
     if (found !== undefined) return Array.isArray(found) || found instanceof Unknown ? found : [found];
   }
   const keywords = new Map(options.entries().map(([key, value]) => [String(key), value]));

@@ -158,7 +158,9 @@ export const builtinLookups = (): Plugins => ({
   ),
   subelements: lookup('', 'Pairs of a dict and each item of the list under one of its keys.', (_, terms) => subelements(terms)),
   sequence: lookup('', 'Numbers as text, from `start=`, `end=` or `count=`, `stride=` and `format=`.', (c, terms, options) =>
-    (terms.length === 0 && c.dialect.minor >= 18 ? [''] : terms).flatMap((term) => sequence(textOf(term), dictOf(options))),
+    (terms.length === 0 && mappingOf(options).size > 0 && c.dialect.minor >= 18 ? [''] : terms).flatMap((term) =>
+      sequence(textOf(term), dictOf(options)),
+    ),
   ),
   inventory_hostnames: lookup('', 'The hosts that an inventory pattern selects.', hostNames),
   config: external('config', "on_missing='error'", "The value of one of Ansible's settings.", false),

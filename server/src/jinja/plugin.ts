@@ -60,6 +60,8 @@ interface Parameter {
   readonly name: string;
   readonly stars: number;
   readonly required: boolean;
+  /** Before a `/`: a keyword of its name is one of the others. */
+  readonly isPositional: boolean;
 }
 
 const parsedSignatures = new Map<string, Parameter[]>();
@@ -68,7 +70,12 @@ function parametersOf(signature: string): Parameter[] {
   let parameters = parsedSignatures.get(signature);
   if (!parameters) {
     const matches = [...signature.matchAll(/(\**)(\w+)(=(?:'[^']*'|[^,]*))?/g)];
-    parameters = matches.map(([, stars = '', name = '', fallback]) => ({ name, stars: stars.length, required: !stars && !fallback }));
+    parameters = matches.map(({ 1: stars = '', 2: name = '', 3: fallback, index }) => ({
+      name,
+      stars: stars.length,
+      required: !stars && !fallback,
+      isPositional: index < signature.indexOf(', /'),
+    }));
     parsedSignatures.set(signature, parameters);
   }
   return parameters;
@@ -77,7 +84,8 @@ function parametersOf(signature: string): Parameter[] {
 function bind(name: string, signature: string, args: readonly Value[], keywords: Keywords): Value[] {
   const parameters = parametersOf(signature);
   let [position, named] = [0, 0];
-  const isOwn = (keyword: string): boolean => parameters.some((parameter) => parameter.name === keyword && !parameter.stars);
+  const isOwn = (keyword: string): boolean =>
+    parameters.some(({ name: own, stars, isPositional }) => own === keyword && !stars && !isPositional);
   const bound = parameters.map((parameter) => {
     if (parameter.stars === 2) {
       named = keywords.size;
@@ -88,7 +96,7 @@ function bind(name: string, signature: string, args: readonly Value[], keywords:
       position = args.length;
       return rest;
     }
-    const keyword = keywords.get(parameter.name);
+    const keyword = parameter.isPositional ? undefined : keywords.get(parameter.name);
     if (keyword !== undefined && position < args.length) throw typeError(`${name} got '${parameter.name}' twice`);
     if (keyword !== undefined) named++;
     const value = position < args.length ? args[position++] : keyword;

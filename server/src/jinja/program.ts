@@ -202,16 +202,31 @@ export function evaluateExpression(resolver: Resolver, template: Template, expre
   return execute(resolver, template, programOf(expression, { expression, errors: [] }), finishExpression);
 }
 
-function runFile(resolver: Resolver, template: Template, parsed: ParsedTemplate, tracer: Tracer, finish: Finish): Value | TemplateError {
+function runFile(
+  resolver: Resolver,
+  template: Template,
+  mode: Run['mode'],
+  tracer: Tracer,
+  finish: Finish,
+  parsed = parseTemplateFile(template.source),
+): Value | TemplateError {
   const program = programOf(parsed, parsed);
-  return withBudget(() => runOnce(new Run(resolver, template, 'text', program.mutates, undefined, tracer), program, finish));
+  return withBudget(() => runOnce(new Run(resolver, template, mode, program.mutates, undefined, tracer), program, finish));
 }
 
 const finishText: Finish = (run, output) => withFinalNewlines(run.template.source, toText(run, output));
 
-/** Throws a TemplateError. */
+/** The text of a file. Throws a TemplateError. */
 export function renderFile(resolver: Resolver, template: Template, trials?: Trials): Value {
-  const outcome = runFile(resolver, template, parseTemplateFile(template.source), new Skipper(trials), finishText);
+  return resultOfFile(resolver, runFile(resolver, template, 'text', new Skipper(trials), finishText));
+}
+
+/** A file that is templated as a variable is, and so may give data. Throws a TemplateError. */
+export function evaluateFile(resolver: Resolver, template: Template): Value {
+  return resultOfFile(resolver, runFile(resolver, template, 'value', new Skipper(), finishValue));
+}
+
+function resultOfFile(resolver: Resolver, outcome: Value | TemplateError): Value {
   if (!(outcome instanceof TemplateError)) return outcome;
   const text = tolerated(resolver, outcome.undefined);
   if (!text) throw outcome;
@@ -225,6 +240,6 @@ export function runTraced(
   parsed: ParsedTemplate,
   tracer: Tracer,
 ): TemplateError | Unknown | undefined {
-  const outcome = runFile(resolver, template, parsed, tracer, () => null);
+  const outcome = runFile(resolver, template, 'text', tracer, () => null, parsed);
   return outcome instanceof TemplateError || outcome instanceof Unknown ? outcome : undefined;
 }

@@ -17,7 +17,8 @@ import type { PluginKind } from './options';
 import { byName, plugin, type Context, type Plugin } from './plugin';
 import { ansibleTests } from './tests/ansible';
 import { jinjaTests } from './tests/jinja';
-import { Unknown, type Cause } from './unknown';
+import { mayBeUndefined, Unknown, type Cause } from './unknown';
+import { isMarker, type Value } from './values';
 
 interface Tables {
   /** Up to 2.18 these have no `ansible.builtin.` name. */
@@ -129,7 +130,9 @@ export function pluginFor({ dialect, resolver }: Context, kind: PluginKind, name
     text: kind === 'lookup' ? `lookup('${name}')` : `the ${kind} '${name}'`,
   };
   const type = kind === 'lookup' ? 'list' : kind === 'test' ? 'bool' : undefined;
-  return plugin('*args, **options', 'any', '', () => new Unknown(cause, { type }), { markers: true, unknowns: true });
+  const run = (_: Context, input: Value): Unknown =>
+    new Unknown(cause, { type, maybeUndefined: kind === 'filter' && (isMarker(input) || mayBeUndefined(input)) });
+  return plugin('*args, **options', 'any', '', run, { markers: true, unknowns: true });
 }
 
 /** Whether ansible-core 2.`minor` (or any) or a well-known collection has it. A project may have more. */

@@ -5,11 +5,12 @@ import { TemplateError } from './errors';
 import { runLookup } from './lookup';
 import type { TemplarOptions, Variables } from './options';
 import { finalize } from './output';
-import { evaluateExpression, renderFile } from './program';
-import { touch } from './python';
+import { evaluateExpression, evaluateFile, renderFile } from './program';
+import { str, touch } from './python';
+import { parseBack } from './python-literal';
 import { Resolver } from './resolver';
 import type { Trials } from './skipper';
-import { Template } from './template';
+import { isTemplated, Template } from './template';
 import { traceTemplate, type Trace } from './trace';
 import { derive, Unknown } from './unknown';
 import { Dict, Failure, Undefined, type Value } from './values';
@@ -77,6 +78,16 @@ export class Templar {
   render(template: Template, trials?: Trials): string | Unknown {
     const text = renderFile(this.resolver, template, trials);
     return typeof text === 'string' ? text : derive(text as Unknown, 'str');
+  }
+
+  /** A `.j2` file as the `template` lookup gives it. Up to 2.18 that is its text, unless it `convertsData`. */
+  lookUp(template: Template, convertsData: boolean): Value {
+    const { native, nativeResults } = this.options.dialect;
+    if (native || (convertsData && !nativeResults))
+      return isTemplated(template.source) ? evaluateFile(this.resolver, template) : template.source;
+    const text = this.render(template);
+    // With `jinja2_native`, data comes back as Python prints it.
+    return convertsData && typeof text === 'string' && parseBack(text) !== text ? str(parseBack(text)) : text;
   }
 
   /** As `render`, line by line, with a marker for each part that is unknown or fails. `kind` says where the text is written. */

@@ -195,7 +195,7 @@ function renderFile(scope: Scope, file: SourceFile, { options, templar }: Lookup
           .with(valuesTable(own))
           .templar()
       : templar;
-    return inner.render(fileTemplate(file));
+    return inner.lookUp(fileTemplate(file), toBoolean(options.get('convert_data') ?? true) !== false);
   } finally {
     templateDepth--;
   }
