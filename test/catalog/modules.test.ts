@@ -52,7 +52,7 @@ describe('module docs', () => {
     const status = resultFields('stat').get('stat')!.fields!;
     expect([status.get('exists')!.always, status.get('isdir')!.always]).toEqual([true, false]);
     expect(resultFields('shell').get('rc')).toMatchObject({ type: 'int', always: true });
-    expect(factsSetBy('package_facts')).toEqual(['packages']);
+    expect(factsSetBy('package_facts')).toEqual({ packages: 'dict' });
   });
 });
 

@@ -83,6 +83,13 @@ describe('a secret is followed through expressions', () => {
   ])('%s', async (source, shown) => expect((await rolecast(ROLE, ['eval', source, ...HOST])).stdout).toBe(`${shown}\n`));
 });
 
+test('a secret stays out of the fault in what a debug shows', async () => {
+  const role = '- debug: { var: "[shown] | combine({})" }\n#- defaults/main.yml\npassword: swordfish\nshown: "{{ password | upper }}"';
+  const { stdout } = await rolecast(role, ['plan', '.', ...HOST, '--format', 'json']);
+  expect(JSON.parse(stdout).hosts[0].tasks).toMatchObject([{ verdict: 'fails', reason: expect.stringContaining('‹secret›') }]);
+  expect(stdout).not.toContain('SWORDFISH');
+});
+
 describe('planted secrets', () => {
   const role = (name: string, word: string) => `
     #- roles/${name}/tasks/main.yml

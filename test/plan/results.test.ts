@@ -100,3 +100,24 @@ test('an input that nothing defines leaves open only the packages that read it',
       libselinux: ["{{ ansible_os_family == 'RedHat' }}"]`;
   expect(packages(fixture)).toEqual(['curl present apt runs', 'ipvsadm present apt depends']);
 });
+
+describe('what a task itself may fail on', () => {
+  test.each([
+    ['an input in failed_when', 'debug: , failed_when: limit > 1', 'depends'],
+    ['a variable that must be in the environment', `debug: {msg: "{{ lookup('env', 'HOME', default=undef()) }}"}`, 'depends'],
+    ['a bad option of a loop, though it is skipped', 'debug: , loop: [1], loop_control: {pause: long}, when: false', 'fails'],
+    ['an undefined value that debug shows', 'debug: {var: "{}.nothing"}', 'runs'],
+    [
+      'what a collection’s filter makes of an undefined value',
+      'assert: {that: nothing | community.general.json_diff is undefined}',
+      'depends',
+    ],
+  ])('%s', (_, task, verdict) => expect(verdicts(`- {name: task, ${task}}`)).toEqual({ task: verdict }));
+
+  test('a debug of what only a real run knows may have failed', () => {
+    const role = `
+      - {debug: {var: "'a' | community.general.json_diff"}, register: shown, ignore_errors: true}
+      - {name: failed, debug: , when: shown is failed}`;
+    expect(verdicts(role)).toEqual({ failed: 'depends' });
+  });
+});

@@ -39,15 +39,17 @@ export function resultFields(name: string): ReadonlyMap<string, ResultField> {
   return fields;
 }
 
-const FACTS_SET = new Map([
-  ['package_facts', ['packages']],
-  ['service_facts', ['services']],
-  ['getent', ['getent_*']],
-  ['mount_facts', ['mount_points', 'aggregate_mounts']],
-  ['hostname', ['hostname', 'nodename', 'fqdn', 'domain']],
+type FactTypes = Readonly<Record<string, TypeName>>;
+
+const FACTS_SET = new Map<string, FactTypes>([
+  ['package_facts', { packages: 'dict' }],
+  ['service_facts', { services: 'dict' }],
+  ['getent', { 'getent_*': 'dict' }],
+  ['mount_facts', { mount_points: 'dict', aggregate_mounts: 'list' }],
+  ['hostname', { hostname: 'str', nodename: 'str', fqdn: 'str', domain: 'str' }],
 ]);
 
 /** The keys that a module other than `setup` adds to `ansible_facts`. A final `*` stands for any text. */
-export function factsSetBy(name: string): readonly string[] {
-  return FACTS_SET.get(name) ?? [];
+export function factsSetBy(name: string): FactTypes | undefined {
+  return FACTS_SET.get(name);
 }

@@ -33,6 +33,8 @@ export interface Semantics {
   readonly injectedFactsDeprecated: boolean;
   /** `vars:` may be a list of mappings. */
   readonly varsMayBeAList: boolean;
+  /** `loop_var` must be a valid name of a variable. */
+  readonly checksLoopName: boolean;
   /** `loop_control.break_when` */
   readonly hasBreakWhen: boolean;
   /** A variable cannot be named after a keyword of Python. Otherwise only Jinja's constants and `not` are refused. */
@@ -87,6 +89,7 @@ function semanticsOf(minor: number): Semantics {
     delegateBeforeWhen: minor >= 19,
     injectedFactsDeprecated: minor >= 20,
     varsMayBeAList: minor <= 17,
+    checksLoopName: minor >= 19,
     hasBreakWhen: minor >= 18,
     refusesPythonKeywords: minor <= 18,
     importsMayBePrivate: minor >= 17,

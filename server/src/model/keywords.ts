@@ -1,3 +1,4 @@
+import type { Semantics } from '../catalog/semantics';
 import { isNumeric, parseReal } from '../jinja/numbers';
 import { brief, toBoolean } from '../jinja/python';
 import { Template } from '../jinja/template';
@@ -5,6 +6,7 @@ import { Unknown } from '../jinja/unknown';
 import { OMIT, type Value } from '../jinja/values';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
 import { hasTemplates, itemsOf, rawValue, templateOf } from './values';
+import { variableNameFault } from './variable-names';
 import { varsOf, type VarTable } from './variables';
 
 /** One item of `when`, `failed_when`, `until` or the like. */
@@ -141,6 +143,12 @@ export function keywordTypeFault(name: string, value: Value): string | undefined
         ? 'a number'
         : '';
   return wanted === '' ? undefined : `\`${name}\` must be ${wanted}, and is ${brief(value)}`;
+}
+
+/** Why an option of `loop_control` fails its task, before the first item. */
+export function loopControlFault(name: string, value: Value, semantics: Semantics): string | undefined {
+  const isName = name === 'loop_var' && typeof value === 'string' && semantics.checksLoopName;
+  return isName ? variableNameFault(value, semantics) : keywordTypeFault(name, value);
 }
 
 function settingsOf(map: YamlMap): Setting[] {

@@ -4,7 +4,7 @@ import { isTemplated } from '../jinja/template';
 import type { YamlEntry, YamlNode } from '../yaml/nodes';
 import { unclosedIn } from './key-values';
 import { firstLine, isText, KeywordLoader, nameOf, nearMiss, REMOVED_KEYWORDS, words, type FileKind } from './keyword-loader';
-import { COMMON_KEYWORDS, TASK_KEYWORDS } from './keywords';
+import { COMMON_KEYWORDS, loopControlFault, TASK_KEYWORDS } from './keywords';
 import { builtinName, FREE_FORM, isSplitInJinja, takesFreeForm } from './task-action';
 import { type Inclusion, type Task } from './tasks';
 import { isEmpty, mapOf, rawValue, textOf } from './values';
@@ -68,9 +68,10 @@ export class TaskLoader extends KeywordLoader {
     this.onlyKeys(control.value, LOOP_CONTROL_KEYS, '`loop_control`');
     this.since(control.value.entry('break_when'), this.semantics.hasBreakWhen, '2.18');
     if (!first) return;
-    this.values(control.value.entries, false);
-    const variable = control.value.get('loop_var');
-    if (variable && typeof rawValue(variable) === 'string') this.variableName(variable);
+    for (const entry of control.value.entries) {
+      const fault = loopControlFault(nameOf(entry), rawValue(entry.value), this.semantics);
+      if (fault) this.whenRun(true, () => this.refuse(entry.value, `${fault}.`));
+    }
   }
 
   private register({ node }: Task): void {

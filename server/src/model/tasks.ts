@@ -19,8 +19,8 @@ export interface Loop {
   readonly extended: boolean;
   /** Whether `ansible_loop` has `allitems`. */
   readonly withAllItems: boolean;
-  /** The options of `loop_control` that are templates, and that are evaluated once before the first item. */
-  readonly computedControl: Dict | undefined;
+  /** The options of `loop_control` that are evaluated once, before the first item. */
+  readonly control: Dict | undefined;
   readonly label: Value | undefined;
   readonly breakWhen: readonly Condition[];
 }
@@ -71,7 +71,7 @@ function loopOf(task: YamlMap): Loop | undefined {
   if (!entry || (isEmpty(entry.value) && !replacesTerms)) return undefined;
   const control = mapOf(task.get('loop_control'));
   const option = (name: string): Value | undefined => control && rawOf(control, name);
-  const computed = ['loop_var', 'index_var', 'extended', 'extended_allitems', 'pause'].filter((name) => hasTemplates(option(name) ?? null));
+  const early = ['loop_var', 'index_var', 'extended', 'extended_allitems', 'pause'].filter((name) => option(name) !== undefined);
   return {
     lookup: withLookup && String(withLookup.key.value).slice('with_'.length),
     node: entry.value,
@@ -80,7 +80,7 @@ function loopOf(task: YamlMap): Loop | undefined {
     indexVariable: textOf(control?.get('index_var')),
     extended: toBoolean(option('extended') ?? false) !== false,
     withAllItems: toBoolean(option('extended_allitems') ?? true) !== false,
-    computedControl: computed.length === 0 ? undefined : new Dict(computed.map((name) => [name, option(name) ?? null])),
+    control: early.length === 0 ? undefined : new Dict(early.map((name) => [name, option(name) ?? null])),
     label: option('label'),
     breakWhen: conditionsOf(control?.get('break_when')),
   };

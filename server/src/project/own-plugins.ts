@@ -57,6 +57,15 @@ const modulesWithFacts = (project: Project): SourceFile[] =>
     .readAll(pluginFiles(project).flatMap(({ path, tail }) => (/\/(library|modules)\//.test(tail) ? path : [])))
     .filter(({ text }) => text.includes('ansible_facts'));
 
+const namesOfModulesWithFacts = (project: Project): Set<string> =>
+  new Set(project.derive(modulesWithFacts).map(({ path }) => stemOf(path)));
+
+/** Whether the project has a module of this name that may return facts. */
+export function returnsFacts(project: Project, module: string): boolean {
+  const name = module.slice(module.lastIndexOf('.') + 1);
+  return pluginStems(project).has(name) && project.derive(namesOfModulesWithFacts).has(name);
+}
+
 const reporting = (project: Project, variable: string): SourceFile[] =>
   project.derive(modulesWithFacts).filter(({ text }) => text.includes(variable));
 

@@ -18,6 +18,7 @@ import { readTemplate } from '../scope/lookups';
 import { namesBehindArguments, namesBehindValue, namesInCondition, readsOf } from '../scope/reads';
 import { recordReads, type Scope } from '../scope/scope';
 import { hiddenNames, isNoLog, mayHoldSecrets } from '../scope/secrets';
+import { expressionShown } from '../walk/debug';
 import { conditionsOf, type HostPlan, type Run, type Step } from '../walk/steps';
 
 // Plans hold real values, and the walk spends nothing on secrets. What is about to be shown is evaluated again, under watch.
@@ -165,7 +166,7 @@ function isWorthWatching(scope: Scope, raws: readonly Value[], conditions: reado
   });
 }
 
-function watchRun(step: Step, { scope }: Run): Secrets {
+function watchRun(step: Step, { scope, args }: Run): Secrets {
   const { task, frame } = step;
   const hidesAll = isNoLog(scope);
   const inArguments = (raw: Value) => (templar: Templar, tracker: SecretTracker) => {
@@ -174,7 +175,8 @@ function watchRun(step: Step, { scope }: Run): Secrets {
     return templar.expand(raw);
   };
   const conditions = [...conditionsOf(step), ...task.that, ...task.failedWhen, ...task.changedWhen, ...task.until];
-  const given = [task.loop?.value, task.args, ...task.computedArgs, ...frame.moduleDefaults, task.moduleDefaults];
+  const shown = step.module === 'debug' ? expressionShown(args) : undefined;
+  const given = [task.loop?.value, task.args, shown, ...task.computedArgs, ...frame.moduleDefaults, task.moduleDefaults];
   const raws = [...given.filter((raw) => raw !== undefined), ...task.settings.map(({ value }) => value)];
   if (!isWorthWatching(scope, raws, conditions)) return new Secrets();
   return watch(scope, [

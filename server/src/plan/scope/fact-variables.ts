@@ -8,6 +8,7 @@ import { fromJs } from '../../jinja/json';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { NO_VARS, valuesTable, type Definition, type VarTable } from '../../model/variables';
+import type { HostState } from '../walk/host-state';
 
 const PREFIX = 'ansible_';
 const MAX_UNLISTED_FACTS = 5000;
@@ -44,6 +45,7 @@ export class FactVariables {
     private readonly host: Host,
     private readonly known: ReadonlyMap<string, Value>,
     readonly gathered: Gathered,
+    private readonly isPartial: boolean,
     private readonly injected: boolean,
     /** Those of modules other than `setup`, which become variables without a prefix. */
     added: ReadonlyMap<string, Value> = new Map(),
@@ -64,7 +66,7 @@ export class FactVariables {
     if (this.gathered === 'absent') return undefined;
     if (this.gathered !== true) return { name: PREFIX + name, value: this.gathered ? NOT_SIMULATED : NOT_GATHERED };
     const presence = factPresence(this.host, name);
-    return presence === 'absent' ? undefined : unknownFact(name, presence === 'present');
+    return presence === 'absent' ? undefined : unknownFact(name, presence === 'present' && !this.isPartial);
   }
 
   /** A fact that every real host has, though the simulated one cannot say what it is. */
@@ -83,7 +85,7 @@ export class FactVariables {
   with(added: ReadonlyMap<string, Value>): FactVariables {
     return added.size === 0
       ? this
-      : cached(this.extended, added, () => new FactVariables(this.host, this.known, this.gathered, this.injected, added));
+      : cached(this.extended, added, () => new FactVariables(this.host, this.known, this.gathered, this.isPartial, this.injected, added));
   }
 }
 
@@ -109,9 +111,20 @@ function sharedValue({ real }: Host, name: string, json: unknown): Value {
 
 const variablesOfHost = perObject<Host, KeyedCache<FactVariables>>(() => new KeyedCache());
 
-export function factVariables(host: Host, semantics: Semantics, gathered: Gathered, injected: boolean): FactVariables {
-  return variablesOfHost(host).get([semantics, gathered, injected], () => {
+export function factVariables(
+  host: Host,
+  semantics: Semantics,
+  { gathered, someUngathered }: Pick<HostState, 'gathered' | 'someUngathered'>,
+  injected: boolean,
+): FactVariables {
+  return variablesOfHost(host).get([semantics, gathered, someUngathered, injected], () => {
     const facts = gathered === true ? Object.entries(factsFor(host, semantics)) : [];
-    return new FactVariables(host, new Map(facts.map(([name, value]) => [name, sharedValue(host, name, value)])), gathered, injected);
+    return new FactVariables(
+      host,
+      new Map(facts.map(([name, value]) => [name, sharedValue(host, name, value)])),
+      gathered,
+      someUngathered,
+      injected,
+    );
   });
 }

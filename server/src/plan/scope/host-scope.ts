@@ -70,7 +70,7 @@ export function hostScopeOf(parts: HostScopeParts): HostScope {
   const { ansibleConfig } = project;
   const machine = inventoryName(context, host);
   const playScope = context.playScopes.of(parts, machine);
-  const facts = factVariables(host, semantics, state.gathered, ansibleConfig?.injectFacts !== false).with(state.addedFacts);
+  const facts = factVariables(host, semantics, state, ansibleConfig?.injectFacts !== false).with(state.addedFacts);
   return {
     context,
     outcomes: reads ? context.approachOutcomes : context.outcomes,

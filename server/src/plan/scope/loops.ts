@@ -8,11 +8,14 @@ import type { Templar } from '../../jinja/templar';
 import { PartialList, Unknown, type Cause } from '../../jinja/unknown';
 import { BLANK, Dict, Failure, Undefined, type Value } from '../../jinja/values';
 import { soleExpression } from '../../model/expressions';
+import { loopControlFault } from '../../model/keywords';
 import { builtinName } from '../../model/task-action';
 import type { Loop, Task } from '../../model/tasks';
+import { mapOf } from '../../model/values';
 import { valuesTable, type VarTable } from '../../model/variables';
 import type { PlanContext } from '../walk/context';
 import type { Evaluation } from './evaluation';
+import type { Fault } from './fault';
 import { firstFound, subfolderFor } from './lookups';
 import type { Scope } from './scope';
 import { isAlike } from './shared-unknowns';
@@ -128,9 +131,14 @@ const isTwin = (a: LoopItem, b: LoopItem): boolean =>
 const controlled = perObject<Loop, KeyedCache<Loop>>(() => new KeyedCache(TWINS_KEPT));
 
 /** A loop with the templates of its `loop_control` evaluated. */
-export function withControl(loop: Loop, evaluation: Evaluation): Loop | TemplateError {
-  const control = loop.computedControl && evaluation.expand(loop.computedControl);
+export function withControl({ node }: Task, loop: Loop, evaluation: Evaluation): Loop | TemplateError | Fault {
+  const control = loop.control && evaluation.expand(loop.control);
   if (!(control instanceof Dict)) return control instanceof TemplateError ? control : loop;
+  for (const [name, value] of control.entries()) {
+    const message = loopControlFault(str(name), value, evaluation.scope.hostScope.context.setup.semantics);
+    if (message) return { kind: 'arguments', phase: 'loop', message, location: mapOf(node.get('loop_control'))?.get(str(name)) };
+  }
+  if (control === loop.control) return loop;
   const known = (key: string): Value | undefined => (control.get(key) instanceof Unknown ? undefined : control.get(key));
   const flag = (key: string, written: boolean): boolean => toBoolean(known(key) ?? written) !== false;
   const index = known('index_var') ?? loop.indexVariable;

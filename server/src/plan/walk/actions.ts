@@ -1,5 +1,5 @@
 import { cached, perObject } from '../../base/cache';
-import { sharedName, TextCache } from '../../jinja/cache';
+import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import { join } from '../../jinja/join';
 import { firstUnknown, str, toBoolean } from '../../jinja/python';
@@ -12,8 +12,9 @@ import { variableNameFault } from '../../model/variable-names';
 import type { Definition } from '../../model/variables';
 import { hasTemplates } from '../../model/values';
 import { DELEGATED_FACTS, withFactsOf } from '../scope/delegated-facts';
-import { Evaluation, templateFault } from '../scope/evaluation';
+import { templateFault } from '../scope/evaluation';
 import { validateAction } from './argument-spec';
+import { debug } from './debug';
 import { isSimulated } from './gathering';
 import { includeVars } from './include-vars';
 import { resolveInclusion } from './inclusions';
@@ -129,28 +130,6 @@ function assert(attempt: Attempt, args: Dict): void {
   if (!falseAt) return;
   const assertion = falseAt.value instanceof Template ? falseAt.value.source : falseAt.value;
   attempt.returned = [...attempt.returned, ['evaluated_to', false], ['assertion', assertion]];
-}
-
-const expressionOf = new TextCache((text) => new Template(`{{ ${text} }}`));
-
-function shownVariable({ task, run }: Attempt): [string, Value][] | undefined {
-  const name = task.args.get('var');
-  const evaluation = new Evaluation(run.scope);
-  const value =
-    typeof name === 'string' && run.scope.hostScope.context.setup.semantics.dialect.native
-      ? evaluation.expand(expressionOf.get(name))
-      : undefined;
-  return value === undefined || value instanceof TemplateError || evaluation.input ? undefined : [[str(name ?? ''), value]];
-}
-
-function debug(attempt: Attempt, args: Dict): void {
-  const { run, task, host } = attempt;
-  if (!task.args.has('var')) attempt.returned = [['msg', args.has('msg') ? (args.get('msg') ?? null) : 'Hello world!']];
-  else if (args.has('msg')) run.fault = { kind: 'arguments', phase: 'action', message: 'debug takes either msg or var, not both' };
-  else if (task.register) attempt.returned = shownVariable(attempt);
-  const verbosity = args.get('verbosity') ?? 0;
-  if (verbosity instanceof Unknown) run.outcomeDoubt = verbosity.cause;
-  else if (Number(str(verbosity)) > (host.project.ansibleConfig?.verbosity ?? 0)) run.skippedBy = 'verbosity';
 }
 
 function fail(attempt: Attempt, args: Dict): void {

@@ -16,6 +16,7 @@ import type { RoleRun } from '../scope/role-run';
 import type { Scope } from '../scope/scope';
 import type { HostRun } from './host-run';
 import { isEnabled } from './inclusions';
+import { ignoresErrors } from './rescue';
 import { newRun, type Run, type Step } from './steps';
 import { isSelectedByTags } from './tags';
 import type { Attempt } from './attempt';
@@ -85,7 +86,7 @@ function validation(host: HostRun, spec: YamlNode | undefined, frame: Frame, par
   if (!run.fault && !run.input) return undefined;
   if (run.fault && !run.doubt) run.verdict = 'fails';
   const { unsupported, log: before } = host.state;
-  const onFailure = frame.rescued ? 'rescued' : 'stops';
+  const onFailure = ignoresErrors(scope, frame.ignoreErrors) ? 'ignored' : frame.rescued ? 'rescued' : 'stops';
   return { task, frame, scope, module: task.module, verdict: run.verdict, runs: [run], deciding: run, onFailure, unsupported, before };
 }
 

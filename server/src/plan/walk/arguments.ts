@@ -20,8 +20,8 @@ import type { Attempt } from './attempt';
 
 const writtenArguments = perObject((task: Task): Dict => {
   const module = builtinName(task.module);
-  // These hold bare expressions, which are not templated as arguments are.
-  const bare = module === 'assert' && task.that.length > 0 ? 'that' : module === 'debug' ? 'var' : undefined;
+  // It holds bare expressions, which are not templated as arguments are.
+  const bare = module === 'assert' && task.that.length > 0 ? 'that' : undefined;
   if (!task.inclusion && (!bare || !task.args.has(bare))) return task.args;
   return new Dict(task.args.entries().filter(([name]) => name !== (bare ?? 'apply')));
 });

@@ -2,6 +2,8 @@ import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
+import { rawOf } from '../../model/keywords';
+import type { Value } from '../../jinja/values';
 import type { Play } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole } from '../../model/unsimulated';
@@ -33,6 +35,22 @@ function set(host: HostRun, gathered: Gathered): void {
   if (host.state.gathered !== gathered) host.update({ gathered });
 }
 
+function isEverySubset(subsets: Value): boolean {
+  const names = [subsets]
+    .flat()
+    .flatMap((each): Value[] => (typeof each === 'string' ? each.split(',').map((name) => name.trim()) : [each]));
+  // These two bring facts of their own names only.
+  const telling = names.filter((name) => name !== '!facter' && name !== '!ohai' && name !== null);
+  return telling.every((name) => name === 'all');
+}
+
+/** After `setup`. Facts that are there already stay. */
+export function gather(host: HostRun, subsets: Value = null, isFiltered = false): void {
+  const { gathered, someUngathered } = host.state;
+  const isPartial = (gathered !== true || someUngathered) && (isFiltered || !isEverySubset(subsets));
+  if (gathered !== true || isPartial !== someUngathered) host.update({ gathered: true, someUngathered: isPartial });
+}
+
 /** At the start of a play. */
 export function gatherFor(host: HostRun, play: Play): void {
   const { state, context, project } = host;
@@ -41,7 +59,8 @@ export function gatherFor(host: HostRun, play: Play): void {
   const raw = play.gatherFacts;
   const wanted = hasTemplates(raw ?? null) ? quietlyOnLoading(host.scope(host.playFrame), raw) : raw;
   const gathers = toBoolean(wanted ?? project.ansibleConfig?.gathering !== 'explicit');
-  if (gathers !== false || state.gathered === true) return set(host, true);
+  if (gathers !== false) return gather(host, rawOf(play.node, 'gather_subset'));
+  if (state.gathered === true) return;
   const isFirst = state.time === 0 || state.gathered === 'absent';
   set(host, isFirst && !context.setup.role && !state.uncertain && !mayHaveEarlierFacts(context.setup) ? 'absent' : false);
 }

@@ -64,7 +64,9 @@ export class HostRun {
 
   /** For the parts of the state that scopes do not follow by themselves. */
   update(
-    changes: Partial<Pick<HostState, 'groups' | 'unknownGroup' | 'addedFacts' | 'gathered' | 'uncertain' | 'assumptions' | 'exposed'>>,
+    changes: Partial<
+      Pick<HostState, 'groups' | 'unknownGroup' | 'addedFacts' | 'gathered' | 'someUngathered' | 'uncertain' | 'assumptions' | 'exposed'>
+    >,
   ): void {
     Object.assign(this.state, changes);
     this.hostScope = undefined;

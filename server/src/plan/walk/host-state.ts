@@ -25,6 +25,8 @@ export class HostState {
   /** Facts that modules added: `packages`, `services`. */
   addedFacts: ReadonlyMap<string, Value> = NONE;
   gathered: Gathered = true;
+  /** Set while `gather_subset` or `filter` may have left some facts out. */
+  someUngathered = false;
   /** Set once something that could not be followed may have defined any variable. */
   uncertain: Cause | undefined;
   /** Set once the host may have ended its play. */

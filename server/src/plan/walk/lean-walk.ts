@@ -7,6 +7,7 @@ import { Evaluation, type Judgement } from '../scope/evaluation';
 import { trailOf, type Frame } from '../scope/frame';
 import { mayReadTheHost } from './guards';
 import type { HostRun } from './host-run';
+import { setsOtherFacts } from './module-facts';
 import { assignResult } from './register';
 import { SKIPPED_RESULT } from './result-values';
 import { conditionsOf } from './steps';
@@ -46,7 +47,7 @@ export function mayRun(host: HostRun, task: Task, frame: Frame): true | Cause | 
 
 /** Does the little that is needed for a task, and returns true; or returns false if it must be run in full. */
 export function passOver(host: HostRun, task: Task, frame: Frame): boolean {
-  const effect = effectOf(task);
+  const effect = setsOtherFacts(host.project, builtinName(task.module)) ? 'state' : effectOf(task);
   if (effect === 'state' || effect === 'guard') return effect === 'guard' && !isAboutTheHost(host, task, frame);
   const { state } = host;
   const scope = host.scope(frame, task);

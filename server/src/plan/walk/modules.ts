@@ -1,20 +1,17 @@
-import { perObject } from '../../base/cache';
 import { factsFor, textFact, type Host } from '../../catalog/hosts';
 import { moduleObstacle, type Obstacle, type PackageNames } from '../../catalog/module-support';
-import { BUILTIN_MODULES, moduleName } from '../../catalog/modules';
-import { factsSetBy } from '../../catalog/results';
+import { moduleName } from '../../catalog/modules';
 import { toJs } from '../../jinja/json';
 import { firstUnknown, str } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
-import { taskTitle, type Task } from '../../model/tasks';
 import { expandQuietly } from '../scope/evaluation';
 import { hasEffect } from '../effects/effects';
+import { addFacts } from './module-facts';
 import { COMMAND_MODULES, commandPackages, modulePackages } from './packages';
 import { isSimulated } from './gathering';
 import { defaultsFor } from './module-defaults';
 import { systemsOfDelegate } from '../setup/delegates';
-import { anything } from '../scope/shared-unknowns';
 import type { Attempt } from './attempt';
 
 const DNF_BACKENDS = new Map([
@@ -61,23 +58,6 @@ function backendOf(attempt: Attempt, args: Dict, system: Host | undefined): stri
   // Until it took yum's place, dnf did not hand over to it.
   const backend = module === 'dnf' && manager === 'yum' && !semantics.yumIsDnf ? undefined : DNF_BACKENDS.get(str(manager));
   return backend === undefined ? noBackend(attempt, system, str(manager)) : moduleName(backend, semantics);
-}
-
-const findings = perObject((task: Task) => new Unknown({ kind: 'result', text: `what "${taskTitle(task)}" finds` }, { type: 'dict' }));
-
-function addFacts(attempt: Attempt, args: Dict): void {
-  const { module, host, task, run } = attempt;
-  if (attempt.setsElsewhere) return;
-  if (module === 'setup' && host.state.gathered !== true && isSimulated(host.state.gathered))
-    host.update({ gathered: run.delegate === undefined });
-  const written = factsSetBy(module);
-  // Any other module may return facts.
-  if (host.state.gathered === 'absent' && !BUILTIN_MODULES.has(module)) host.update({ gathered: false });
-  if (written.length === 0) return;
-  const names = written.map((name) => name.replace('*', str(args.get('database') ?? ''))).filter((name) => !name.includes('?'));
-  if (names.length === 0 || module === 'setup' || run.fault) return;
-  const value = run.doubt ? anything(findings(task).cause) : findings(task);
-  host.update({ addedFacts: new Map([...host.state.addedFacts, ...names.map((name) => [name, value] as const)]) });
 }
 
 /** The packages that earlier tasks have installed. They are seldom asked for. */

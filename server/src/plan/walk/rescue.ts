@@ -1,17 +1,23 @@
 import { perObject } from '../../base/cache';
 import { anyKeys } from '../../jinja/open-keys';
+import { toBoolean } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { rawOf } from '../../model/keywords';
 import { hasTemplates } from '../../model/values';
 import type { Definition } from '../../model/variables';
 import { expandQuietly } from '../scope/evaluation';
+import { DECIDED } from './result-values';
+import type { Scope } from '../scope/scope';
 import { causesIn, type Run, type Step } from './steps';
 
 const FAILED_TASK: Cause = { kind: 'result', text: 'the task that failed' };
 
-/** What Ansible does by itself, so that the plan knows whether it succeeds. */
-const DECIDED = new Set('set_fact debug assert fail include_vars include_tasks include_role group_by add_host'.split(' '));
+/** `raw` is an `ignore_errors`. A text that is no boolean fails the task, and then counts as true. */
+export function ignoresErrors(scope: Scope, raw: Value | undefined): boolean {
+  const ignored = expandQuietly(scope, raw);
+  return ignored instanceof Unknown || (ignored !== undefined && (toBoolean(ignored) ?? (typeof ignored === 'string' && ignored !== '')));
+}
 
 /** Whether a task may send its host to the `rescue` around it. */
 export function mayFail({ task, frame, module, runs, onFailure }: Step): boolean {
@@ -46,7 +52,8 @@ function variablesOf(task: Value, result: Value): Definition[] {
 const OF_ANY_TASK = variablesOf(new Unknown(FAILED_TASK, { type: 'dict' }), ANY_FAILURE);
 
 const ofStep = perObject(({ task, scope, deciding }: Step) => {
-  const name = expandQuietly(scope, rawOf(task.node, 'name') ?? '');
+  // Ansible names the task that validates a role's arguments.
+  const name = expandQuietly(scope, rawOf(task.node, 'name') ?? (task.module === 'validate_argument_spec' ? undefined : ''));
   const failedTask = partly([...(name === undefined ? [] : [['name', name] as [string, Value]]), ['action', task.module]]);
   const { result } = deciding;
   return variablesOf(failedTask, !task.loop && result instanceof Dict && result.get('failed') === true ? result : ANY_FAILURE);

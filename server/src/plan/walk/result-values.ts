@@ -10,6 +10,9 @@ import { type Run } from './steps';
 
 // A result is an open dict: the few keys that are certain, over any number that only a real run knows.
 
+/** What Ansible does by itself, so that the plan knows whether it succeeds. */
+export const DECIDED = new Set('set_fact debug assert fail include_vars include_tasks include_role group_by add_host'.split(' '));
+
 export const NEVER_CHANGES = new Set([
   'set_fact',
   'include_vars',

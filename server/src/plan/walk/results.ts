@@ -7,7 +7,7 @@ import { Evaluation, expandQuietly, templateFault, type Judgement } from '../sco
 import { isSimulated } from './gathering';
 import { probe } from './probes';
 import { causesIn } from './steps';
-import { causeOf, NEVER_CHANGES, openResult, SKIPPED_RESULT } from './result-values';
+import { causeOf, DECIDED, NEVER_CHANGES, openResult, SKIPPED_RESULT } from './result-values';
 import { completed, givenResult } from './given-results';
 import { readsOwnResult, withOwnResult } from './register';
 import type { Attempt } from './attempt';
@@ -56,6 +56,8 @@ export function judgeResult(attempt: Attempt): void {
   const { host, task, frame, run } = attempt;
   const isRead = task.register !== undefined || (task.notify ?? frame.notify) !== undefined || frame.rescued || readsOwnResult(task);
   if (!isRead && task.changedWhen.length + task.failedWhen.length + task.until.length === 0 && !givenResult(host, task)) return;
+  // An error in an expression leaves no result to judge.
+  if (run.fault?.kind === 'template') return;
   const result = judged(attempt, judged(attempt, moduleResult(attempt), 'changed', task.changedWhen), 'failed', task.failedWhen);
   run.result = task.until.length === 0 || run.fault ? result : retried(attempt, result);
 }
@@ -63,7 +65,9 @@ export function judgeResult(attempt: Attempt): void {
 /** Evaluates conditions on a task's own result, and gives the run the fault that they have or may have. */
 function judgeOn(attempt: Attempt, result: Dict, conditions: readonly Condition[]): Judgement {
   const { run } = attempt;
-  const judgement = new Evaluation(withOwnResult(attempt, result)).all(conditions);
+  const evaluation = new Evaluation(withOwnResult(attempt, result));
+  const judgement = evaluation.all(conditions);
+  run.input ??= evaluation.input;
   const { doubt, error } = judgement;
   if (doubt && (error ?? doubt.mayFail)) run.outcomeDoubt ??= doubt;
   else if (error) run.fault ??= templateFault(error.error, 'result', error.condition);
@@ -73,9 +77,11 @@ function judgeOn(attempt: Attempt, result: Dict, conditions: readonly Condition[
 /** A module is taken to get there in the end. What Ansible does by itself comes out the same on every attempt. */
 function retried(attempt: Attempt, result: Dict): Dict {
   const { task, run, host } = attempt;
-  const isFinal = attempt.returned !== undefined || givenResult(host, task) !== undefined;
+  const isFinal = DECIDED.has(attempt.module) || givenResult(host, task) !== undefined;
   if (expandQuietly(run.scope, rawOf(task.node, 'retries')) === 0) return result;
   const { falseAt } = judgeOn(attempt, result, task.until);
+  // A `failed_when` has the last word, though the result says `failed`.
+  if (falseAt && isFinal && task.failedWhen.length > 0 && !run.fault) return withOutcome(result, 'failed', true);
   if (falseAt && isFinal)
     run.fault = { kind: 'guard', phase: 'result', message: 'its until never holds', condition: falseAt, location: falseAt.node };
   return run.fault ? withOutcome(result, 'failed', true) : result;

@@ -3,10 +3,9 @@ import { joined } from '../../base/lists';
 import { moduleName } from '../../catalog/modules';
 import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
-import { toBoolean } from '../../jinja/python';
 import { Template } from '../../jinja/template';
-import { Unknown, weightier, type Cause } from '../../jinja/unknown';
-import { Dict, type Value } from '../../jinja/values';
+import { weightier, type Cause } from '../../jinja/unknown';
+import { Dict } from '../../jinja/values';
 import type { Loop, Task } from '../../model/tasks';
 import type { Attempt } from './attempt';
 import { act } from './actions';
@@ -20,6 +19,7 @@ import type { HostRun } from './host-run';
 import { itemsOfLoop, withControl, type LoopItem } from '../scope/loops';
 import { withVerdict } from './packages';
 import { register, registerLoop, withEarlierResult, withOwnResult } from './register';
+import { ignoresErrors } from './rescue';
 import { judgeResult } from './results';
 import type { Scope } from '../scope/scope';
 import { causesIn, conditionsOf, newRun, strongest, type Run, type Step } from './steps';
@@ -156,7 +156,11 @@ class TaskRunner {
       perform(whole);
       return [this.finish(whole)];
     }
-    const controlled = withControl(loop, whole.evaluation);
+    const controlled = withControl(task, loop, whole.evaluation);
+    if ('phase' in controlled) {
+      whole.run.fault = controlled;
+      return [this.finish(whole)];
+    }
     const items = controlled instanceof TemplateError ? controlled : itemsOfLoop(task, controlled, whole.evaluation);
     if (items instanceof TemplateError) {
       // An undefined loop is forgiven if the conditions are false without it. Any other error in it is not.
@@ -219,13 +223,11 @@ class TaskRunner {
     const runs = this.runs();
     const deciding = strongest(runs) ?? this.attempt(scope).run;
     host.state.setter = undefined;
-    const ignored: Value | undefined = expandQuietly(scope, task.ignoreErrors ?? frame.ignoreErrors);
-    // A text that is no boolean fails the task, and then counts as true.
-    const isIgnored =
-      ignored instanceof Unknown || (ignored !== undefined && (toBoolean(ignored) ?? (typeof ignored === 'string' && ignored !== '')));
+    const isIgnored = ignoresErrors(scope, task.ignoreErrors ?? frame.ignoreErrors);
     // An include has succeeded by the time that its file turns out to be missing or broken.
     const isPastIgnoring = module === 'meta' || (task.inclusion !== undefined && deciding.fault?.phase === 'action');
-    const onFailure = isIgnored && !isPastIgnoring ? 'ignored' : frame.rescued && !deciding.fault?.aborts ? 'rescued' : 'stops';
+    const onFailure =
+      isIgnored && !isPastIgnoring ? 'ignored' : frame.rescued && !deciding.fault?.aborts && module !== 'meta' ? 'rescued' : 'stops';
     if (host.state.time !== since) this.keepVariables(since, runs, onFailure);
     return { task, frame, scope, module, verdict: deciding.verdict, runs, deciding, onFailure, unsupported, before };
   }
