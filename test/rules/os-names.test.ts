@@ -349,6 +349,9 @@ describe('tests of a variable', () => {
   const check = checker(miswrittenComparison);
   const debian = on('debian-12');
 
+  test('members of a fact that two variables choose are two things', () =>
+    check(when("ansible_devices[first].vendor == 'a' and ansible_devices[second].vendor == 'b'"), debian, []));
+
   test.each([
     ["[edition == 'a', edition == 'b']", "edition == 'b'"],
     ["app.mode != 'a' or app.mode != 'b'", "app.mode != 'b'"],

@@ -45,6 +45,13 @@ describe('text-as-boolean', () => {
 describe('non-boolean-condition', () => {
   const check = checker(nonBooleanCondition);
 
+  test('braces may give the whole list of an assert, but not one of its items', () => {
+    const checks = defaults("checks: ['1 == 1']");
+    check(`- assert: { that: "{{ checks }}" }\n${checks}`, both, []);
+    check(`- assert: { that: "{{ checks | list }}" }\n  when: asked | default(false)\n${checks}`, both, []);
+    check(`- assert: { that: ["{{ checks }}"] }\n${checks}`, both, [{ at: 'checks', severity: 'error' }]);
+  });
+
   test.each(['r.stdout | d()', 'r.stdout | default(false)'])('%s is text', (condition) => {
     check(`- { command: probe, register: r }\n${when(condition)}`, both, [{ severity: 'warning', message: 'is text' }]);
   });
@@ -86,6 +93,8 @@ describe('overwritten-result', () => {
 
   test('the system whose task comes first loses its result', () =>
     check(debian + redHat + when('done is changed'), both, [{ hosts: ['debian-12'] }]));
+  test('a task that reads it twice has one finding', () =>
+    check(debian + redHat + when('done is defined and done is changed'), both, [{ hosts: ['debian-12'] }]));
   test('a name that is used again for another job', () => check(task('true') + redHat + when('done is changed'), both, []));
   test('each result is read in time', () => check(debian + when('done.changed') + redHat + when('done.changed'), both, []));
   test('a reader for the second system only', () =>
@@ -95,6 +104,11 @@ describe('overwritten-result', () => {
 describe('misread-result', () => {
   const check = checker(misreadResult);
   const after = (action: string, condition: string) => `- ${action}\n  register: r\n${when(condition)}`;
+
+  test('a result that is registered under a private name', () =>
+    check(`- include_role: { name: absent.role }\n- command: date\n  register: _today\n${shows('{{ today.stdout }}')}`, both, [
+      { at: 'today', severity: 'warning', message: 'Did you mean `_today`?', fixed: '{{ _today.stdout }}', changesOtherHosts: true },
+    ]));
 
   test.each([
     ['command: probe', 'r.rc == "0"', 'r.rc == 0'],

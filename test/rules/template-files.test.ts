@@ -2,10 +2,10 @@ import { expect, test } from 'vitest';
 import { LIMITS } from '../../server/src/base/limits';
 import { findingsOf } from './harness';
 
-const role = (template: string) =>
-  `- template: { src: a.j2, dest: /etc/a.conf }\n#- vars/main.yml\npaths: { Debian: /x }\n#- templates/a.j2\n${template}`;
-const found = (template: string) =>
-  findingsOf(role(template), { hosts: ['debian-12', 'rocky-9'] }).map(({ rule, message, fixes }) => ({
+const role = (template: string, options: string) =>
+  `- template: { src: a.j2, dest: /etc/a.conf${options} }\n#- vars/main.yml\npaths: { Debian: /x }\n#- templates/a.j2\n${template}`;
+const found = (template: string, options = '') =>
+  findingsOf(role(template, options), { hosts: ['debian-12', 'rocky-9'] }).map(({ rule, message, fixes }) => ({
     rule,
     message,
     fixes: fixes.map(({ title }) => title),
@@ -21,6 +21,11 @@ test.each([
 ])('a template that is longer than a YAML value may be is checked like a short one: %s', (fault, rule) => {
   expect(found(fault).map((each) => each.rule)).toEqual([rule]);
   expect(found(FILLER + fault)).toEqual(found(fault));
+});
+
+test('so is one that its task gives settings', () => {
+  const fault = '{{ paths[ansible_facts.os_family] }}';
+  expect(found(FILLER + fault, ', lstrip_blocks: true')).toEqual(found(fault));
 });
 
 // Between `{{ }}` in YAML, Ansible keeps both backslashes. In a file it does not.

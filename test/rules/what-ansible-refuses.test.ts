@@ -16,6 +16,20 @@ describe('missing-handler', () => {
 - {${handler}, debug: }`;
   const web = { ...one, path: 'roles/web' };
 
+  test('says that a task which a handler includes cannot be notified', () =>
+    check(
+      `
+- {command: /bin/true, notify: Restart all}
+- meta: flush_handlers
+- {command: /bin/true, notify: Restart nginx}
+#- handlers/main.yml
+- {name: Restart all, include_tasks: restart.yml}
+#- handlers/restart.yml
+- {name: Restart nginx, debug: }`,
+      one,
+      [{ at: 'Restart nginx', message: 'a handler includes cannot be notified', fixed: false }],
+    ));
+
   test('is an error, and names a handler that is near', () => {
     check(role('name: restart nginx'), web, [{ severity: 'error', message: 'Write `restart nginx`', fixed: 'notify: restart nginx' }]);
     check(role('name: Reload the firewall'), web, [{ severity: 'error', message: 'Add it' }]);

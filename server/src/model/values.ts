@@ -13,6 +13,8 @@ import { parseYaml } from '../yaml/parse';
 /** Where a template's text is written: a YAML scalar, a `k=v` value inside one, or a whole file. */
 export interface TemplateOrigin {
   readonly file: SourceFile;
+  /** Set for a template file, which Jinja reads otherwise than a value. */
+  readonly isWholeFile?: true;
   locate(span: Span): Location;
   indexAt(offset: number): number;
 }
@@ -27,7 +29,12 @@ const ENCRYPTED_BY_SOPS = new Unknown({ kind: 'vault', text: 'a value that SOPS 
 export const templateOf = perObject((scalar: YamlScalar) => new Template(String(scalar.value), scalar));
 
 export const fileTemplate = perObject((file: SourceFile) => {
-  const origin: TemplateOrigin = { file, locate: ({ start, end }) => ({ file, start, end }), indexAt: (offset) => offset };
+  const origin: TemplateOrigin = {
+    file,
+    isWholeFile: true,
+    locate: ({ start, end }) => ({ file, start, end }),
+    indexAt: (offset) => offset,
+  };
   return new Template(file.text, origin);
 });
 

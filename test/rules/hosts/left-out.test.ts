@@ -14,6 +14,11 @@ const both = on('debian-12', 'rocky-9');
 describe('missing-file', () => {
   const check = checker(missingFile, taskFails);
 
+  test('says that a template lies among the files to copy', () =>
+    check('- template: { src: motd, dest: /etc/motd }\n#- files/motd\nhello', both, [
+      { message: '`motd` is in `files`, where `template` does not look. Move it to `templates`' },
+    ]));
+
   test.each([
     ['includes', "- template: { src: a.j2, dest: /etc/a }\n#- templates/a.j2\n{% include ansible_os_family + '.j2' %}"],
     ['looks up', `- copy: { content: "{{ lookup('template', ansible_os_family + '.j2') }}", dest: /etc/a }`],

@@ -14,6 +14,11 @@ describe('finds', () => {
     ]);
   });
 
+  test('the place of a name that a task has stored again under the same variable', () => {
+    const tasks = '- set_fact: { tools: "{{ tools | flatten }}" }\n- apt: { name: "{{ tools }}" }';
+    check(`${tasks}\n#- defaults/main.yml\ntools: [git, [software-properties-common]]`, debians, [{ at: 'software-properties-common' }]);
+  });
+
   test('a removal that an index shows, as an error', () => {
     check('- apt: name=software-properties-common state=latest', debians, [
       { at: 'software-properties-common', severity: 'error', message: 'removed in Debian 13', fixed: '| int < 13' },

@@ -64,6 +64,7 @@ function withSettings(file: SourceFile, start: number, settings: Settings): Temp
     const shift = start - header.length;
     const origin: TemplateOrigin = {
       file,
+      isWholeFile: true,
       locate: (span) => ({ file, start: Math.max(0, span.start + shift), end: Math.max(0, span.end + shift) }),
       indexAt: (offset) => offset - shift,
     };

@@ -34,6 +34,12 @@ export function sourceOf({ module }: Step, run: Run): Source | undefined {
   return found === 'outside' ? undefined : { name, path: found === 'missing' ? undefined : found.path };
 }
 
+/** The folder that has a task's missing file, and in which its module does not look. */
+export function otherFolderOf({ module }: Step, { scope }: Run, name: string): string | undefined {
+  const folder = module === 'template' ? 'files' : 'templates';
+  return SOURCE_MODULES.includes(module) && typeof findDataFile(scope, name, folder) === 'object' ? folder : undefined;
+}
+
 const renderings = new WeakMap<Run, TemplateCall | undefined>();
 
 /** Of the file that a `template` task renders. */

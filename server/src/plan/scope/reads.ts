@@ -108,13 +108,13 @@ export function originsOfText(step: Step, run: Run, text: string): Location[] {
   const seen = new Set<YamlNode>();
   const nodes = [task.node.get(task.module), task.node.get('args'), task.node.get('action'), task.loop?.node];
   // A value that `set_fact` stored no longer shows what it was made from, so its template is read again.
-  const follow = (names: Iterable<string>): void => {
+  const follow = (names: Iterable<string>, scope = run.scope): void => {
     for (const name of names) {
-      const binding = run.scope.binding(name);
+      const binding = scope.binding(name);
       const node = binding?.definition.node;
       if (!node || seen.has(node)) continue;
       seen.add(node);
-      if (binding.level === 'set_fact') follow(node.file.slice(node).match(/\w+/g) ?? []);
+      if (binding.level === 'set_fact') follow(node.file.slice(node).match(/\w+/g) ?? [], binding.setter);
     }
   };
   follow(namesBehindArguments(step, run));

@@ -7,7 +7,7 @@ import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
 import { argumentTexts } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { isGivenLevel, isUsersLevel, namesBehindArguments, namesBehindValue } from '../../plan/query/scope';
-import { sourceOf } from '../../plan/query/sources';
+import { otherFolderOf, sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
 import { isYetToFetch } from '../../project/third-party';
@@ -100,6 +100,10 @@ function wordMisses(all: readonly Miss[]): string {
   const listed = wordList(names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names, 'or');
   if (isChoice)
     return `\`first_found\` finds no file${listed && `, since there is no ${listed}`}. Add a file for it, or a fallback that exists`;
+  const [first] = all;
+  const folder = first && names.length === 1 ? otherFolderOf(first.step, first.run, first.names[0] ?? '') : undefined;
+  if (first && folder)
+    return `${listed} is in \`${folder}\`, where \`${first.step.module}\` does not look. Move it to \`${FOLDERS.get(first.step.module) ?? 'files'}\``;
   const isChosen = all.some((miss) => namesBehindName(miss).some((name) => isOfHost(miss, name)));
   const otherwise = isChosen ? 'choose the file by something that these hosts share with the others' : 'correct the name';
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;

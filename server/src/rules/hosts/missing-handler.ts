@@ -33,9 +33,11 @@ function mayRunBesideAbsentRole({ project, role, setup }: RuleContext): boolean 
 
 const digitsOf = (text: string): string => text.replace(/\D/g, '');
 
+const isIncluded = ({ frame }: Step): boolean => trailOf(frame)[0]?.kind === 'include';
+
 /** A handler whose name is near. One with other digits is for another version of something. */
 function meantBy(handlers: readonly Step[], name: string): string | undefined {
-  const names = handlers.flatMap(({ task }) => [task.name, ...task.listen]);
+  const names = handlers.filter((step) => !isIncluded(step)).flatMap(({ task }) => [task.name, ...task.listen]);
   const candidates = names.filter((each) => !each.includes('{{') && digitsOf(each) === digitsOf(name));
   return nearest(name, candidates, Math.ceil(name.length / 4));
 }
@@ -43,6 +45,8 @@ function meantBy(handlers: readonly Step[], name: string): string | undefined {
 function adviceFor(handlers: readonly Step[], name: string): string {
   const isInGroup = ({ frame }: Step): boolean => trailOf(frame).some(({ kind, title }) => title === name && /^(block|import)$/.test(kind));
   if (handlers.some(isInGroup)) return 'The name of a block or import cannot be notified. Let each of its tasks `listen` to that name.';
+  if (handlers.some((step) => isIncluded(step) && step.task.name === name))
+    return 'A task in a file that a handler includes cannot be notified. Notify that handler, or use `import_tasks`.';
   const computed = handlers.find(({ task }) => task.name.includes('{{') && fitsParts(literalParts(rawOf(task.node, 'name')), name));
   return computed
     ? `Ansible templates \`${computed.task.name}\` without the host’s variables. Give that handler a fixed name, or a topic to \`listen\` to.`

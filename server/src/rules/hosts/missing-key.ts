@@ -1,12 +1,13 @@
 import { nearest } from '../../base/nearest';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
+import { parseTemplateFile } from '../../jinja/parser';
 import { str } from '../../jinja/python';
 import type { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { walk } from '../../jinja/walk';
-import { parseSite, templateFileSite } from '../../model/expressions';
-import { fileTemplate, mapOf, originOf, textOf } from '../../model/values';
+import { parseSite } from '../../model/expressions';
+import { mapOf, originOf, textOf } from '../../model/values';
 import { namesReadBy, valueOf, type Scope } from '../../plan/query/scope';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
@@ -38,13 +39,13 @@ function writtenMap(scope: Scope, node: Expr, template: Template): YamlMap | und
 export function lookupBehind(scope: Scope, { template, span }: TemplateError): Lookup | undefined {
   if (!template || !span) return undefined;
   const found: AnyNode[] = [];
-  const file = originOf(template)?.file;
-  const site = file && fileTemplate(file) === template ? templateFileSite(file) : parseSite(template, !/\{[{%]/.test(template.source));
-  walk(site.nodes, (node) => void (node.start === span.start && node.end === span.end && found.push(node)));
+  const { source } = template;
+  const nodes = originOf(template)?.isWholeFile ? parseTemplateFile(source).body : parseSite(template, !/\{[{%]/.test(source)).nodes;
+  walk(nodes, (node) => void (node.start === span.start && node.end === span.end && found.push(node)));
   const node = found.find((each) => each.kind === 'item' || each.kind === 'attribute');
   if (!node) return undefined;
   return {
-    subject: template.source.slice(node.object.start, node.object.end).replace(/\s+/g, ' '),
+    subject: source.slice(node.object.start, node.object.end).replace(/\s+/g, ' '),
     map: writtenMap(scope, node.object, template),
     keyNames: node.kind === 'item' ? namesReadBy(scope, (templar) => templar.evaluate(node.index, template)) : new Set(),
   };

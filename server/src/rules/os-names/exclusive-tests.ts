@@ -22,7 +22,9 @@ function equalityOf({ expr, relation, other, byVersion, negated }: Comparison, s
 }
 
 const ofFact = (comparison: FactComparison): Equality[] =>
-  comparison.use.foreign ? [] : equalityOf(comparison, [`ansible_${comparison.use.fact}`, ...comparison.use.conversions].join('|'));
+  comparison.use.foreign || comparison.use.fact.includes('*')
+    ? []
+    : equalityOf(comparison, [`ansible_${comparison.use.fact}`, ...comparison.use.conversions].join('|'));
 
 function equalitiesOf({ context, factComparisons }: ExpressionIndex): Equality[] {
   const ofFacts = new Set(factComparisons.map(({ expr }) => expr));

@@ -138,7 +138,7 @@ const resultsIn = (site: ExpressionSite): Subexpression<NameExpr>[] =>
 
 /** Nobody gives a role a task's result as an input, without a word of it anywhere in the project. */
 function checkRegistered(expressions: ExpressionIndex, expr: Subexpression<NameExpr>): void {
-  const { context, reach } = expressions;
+  const { context, flow, reach } = expressions;
   const { name } = expr.node;
   if (!expressions.isUndefined(expr)) return;
   if (reach.usesOf(name).some(({ hasFallback }) => hasFallback) || findingsAt(context, expr.location).length > 0) return;
@@ -146,11 +146,14 @@ function checkRegistered(expressions: ExpressionIndex, expr: Subexpression<NameE
   // As in `result_var: reply`, for a `set_fact` with a templated key.
   const asValue = new RegExp(`[:=] *["']?${name}["']? *$`, 'm');
   if (files.some(({ text }) => asValue.test(text)) || isKnownToProject(context.project, name, files)) return;
-  const mayBeOfAbsentRole = context.plans.some(({ scope }) => scope.hostScope.uncertain?.kind === 'include');
+  const meant = [`_${name}`, `__${name}`, name.replace(/^_+/, '')].find((each) => flow.registrarsOf(each).length > 0);
+  const mayBeOfAbsentRole = !meant && context.plans.some(({ scope }) => scope.hostScope.uncertain?.kind === 'include');
+  const advice = meant ? `Did you mean \`${meant}\`?` : `Add \`register: ${name}\` to the task whose result is meant.`;
   context.report({
     location: expr.location,
     severity: mayBeOfAbsentRole || !expr.site.scalar ? 'hint' : 'warning',
-    message: `No task registers \`${name}\`, so reading it fails. Add \`register: ${name}\` to the task whose result is meant.`,
+    message: `No task registers \`${name}\`, so reading it fails. ${advice}`,
+    fixes: () => (meant ? expr.changeTo(meant) : []),
   });
 }
 

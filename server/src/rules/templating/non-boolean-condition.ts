@@ -70,6 +70,11 @@ function typeAroundDefault(expressions: ExpressionIndex, expr: Subexpression): R
   return type === 'bool' ? undefined : type;
 }
 
+/** `that: "{{ checks }}"` may give the whole list of conditions. */
+function mayGiveConditions({ owner, scalar, mode }: Subexpression['site']): boolean {
+  return mode === 'text' && owner?.kind === 'task' && owner.that.length > 0 && owner.arguments.get('that')?.node === scalar;
+}
+
 function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const { context } = expressions;
   const { site, node } = expr;
@@ -77,6 +82,9 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const written = promised ?? typeAroundDefault(expressions, expr);
   const truths = resultTruths(expr);
   if (written === 'bool' || truths.size === 0) return;
+  // Text in braces is evaluated once more, as an expression.
+  const isAccepted = (type: ResultType | undefined): boolean =>
+    (type === 'str' && site.mode === 'text') || (type === 'list' && mayGiveConditions(site));
   const values = new Map<SiteVisit, Value>();
   const types = new Set<ResultType | undefined>();
   const isHit = (visit: SiteVisit): boolean => {
@@ -84,8 +92,7 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
     if (value instanceof TemplateError) return false;
     const type = typeOfValue(value) ?? (value instanceof Unknown ? written : undefined);
     types.add(type);
-    // Text in braces is evaluated once more, as an expression.
-    if (type === undefined || type === 'bool' || (type === 'str' && site.mode === 'text')) return false;
+    if (type === undefined || type === 'bool' || isAccepted(type)) return false;
     values.set(visit, value);
     const truth = truthy(value);
     // A fact that is a mapping is never empty.
@@ -99,7 +106,7 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   // An empty list or mapping keeps a loop's condition from being evaluated, until someone fills it.
   const isInLoop = ({ site: other }: Subexpression): boolean => site.owner?.kind === 'task' && other.scalar === site.owner.loop?.node;
   const isOwnLoop = (type === 'list' || type === 'dict') && node.kind === 'name' && expressions.reach.usesOf(node.name).some(isInLoop);
-  const mayBeResult = (truths.has(true) || type !== 'dict') && (type !== 'str' || site.mode === 'condition');
+  const mayBeResult = (truths.has(true) || type !== 'dict') && !isAccepted(type);
   const isComputed = (node.kind !== 'name' || isOwnLoop) && values.size === 0 && !types.has('bool') && mayBeResult;
   if (type === undefined || (!first && !isComputed)) return;
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/cache';
 import { Dict } from '../../jinja/values';
 import { taskTitle, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
@@ -34,13 +35,14 @@ function lossBefore({ plan, step, scope }: SiteVisit, name: string, readers: Rea
   return ran?.task.register === name ? { ran, skipped } : undefined;
 }
 
-function checkUse(expressions: ExpressionIndex, expr: Subexpression, name: string, readers: ReadonlySet<object | undefined>): void {
+/** True if it is reported. */
+function checkUse(expressions: ExpressionIndex, expr: Subexpression, name: string, readers: ReadonlySet<object | undefined>): boolean {
   const hits = expressions.hits(expr, 'decides', undefined, (visit) => {
     const loss = lossBefore(visit, name, readers);
     return loss !== undefined && areAlternatives(expressions, loss);
   });
   const loss = hits[0] && lossBefore(hits[0], name, readers);
-  if (!loss) return;
+  if (!loss) return false;
   const { ran, skipped } = loss;
   expressions.report(hits, {
     location: expr.location,
@@ -53,6 +55,7 @@ function checkUse(expressions: ExpressionIndex, expr: Subexpression, name: strin
       { location: placeOfRegister(skipped.task), message: 'The skipped task that replaces it' },
     ],
   });
+  return true;
 }
 
 const example = (first: string, second: string, condition: string): string => `
@@ -83,7 +86,10 @@ export const overwrittenResult: Rule = {
       if (assignments.filter(({ task }) => task?.register === name).length < 2) continue;
       const uses = expressions.reach.usesOf(name).filter(({ site: { owner } }) => owner?.kind !== 'task' || owner.register !== name);
       const readers = new Set(uses.map(({ site }) => site.owner));
-      for (const expr of uses) if (context.wants(expr.site.location.file.path)) checkUse(expressions, expr, name, readers);
+      const wanted = uses.filter(({ site }) => context.wants(site.location.file.path));
+      // One finding for each task is enough.
+      for (const ofTask of groupBy(wanted, ({ site }) => site.owner ?? site).values())
+        ofTask.some((expr) => checkUse(expressions, expr, name, readers));
     }
   },
 };
