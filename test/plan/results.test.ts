@@ -121,3 +121,13 @@ describe('what a task itself may fail on', () => {
     expect(verdicts(role)).toEqual({ failed: 'depends' });
   });
 });
+
+test('varnames is in doubt of a name that may have been set', () => {
+  const role = `
+    - {command: probe, register: found}
+    - {set_fact: {mode: a}, when: found.rc == 0}
+    - {name: perhaps, debug: , when: "q('varnames', '^mode$') | length > 0"}
+    - {name: surely, debug: , when: "q('varnames', '^found$') == ['found']"}
+    - {name: never, debug: , when: "q('varnames', '^mod$') | length > 0"}`;
+  expect(verdicts(role)).toEqual({ perhaps: 'depends', surely: 'runs', never: 'skipped' });
+});

@@ -113,3 +113,10 @@ test.skipIf(process.platform === 'win32')('--out follows no link', async () => {
 test('a --dest that matches nothing does not pass for a role without files', async () => {
   expect((await rolecast(ROLE, ['render', '.', ...HOSTS, '--dest', '*.ini'])).stdout).toBe('No file matches --dest on 3 hosts.\n');
 });
+
+test('a template whose delimiters are not known is not rendered with the usual ones', async () => {
+  const role = `- template: { src: t.j2, dest: /etc/a, variable_start_string: "{{ lookup('env', 'OPEN') }}" }\n#- templates/t.j2\n{{ 6 * 7 }}`;
+  const { stdout } = await rolecast(role, ['render', '.', '--host', 'debian-12']);
+  expect(stdout).toContain('‹the content of t.j2›');
+  expect(stdout).not.toContain('42');
+});

@@ -10,7 +10,7 @@ import { orElse } from './access';
 import { plugin, type Context, type Plugin, type Plugins } from './plugin';
 import { brief, described, toBoolean, touch, typeName } from './python';
 import { compileRegex } from './regex';
-import { mayBeUndefined, memberOf, Unknown, type Cause } from './unknown';
+import { mayBeUndefined, memberOf, Unknown, type Cause, type Member } from './unknown';
 import { Dict, tuple, Undefined, type Value } from './values';
 
 function lookup(options: string, doc: string, run: (context: Context, terms: Value[], ...options: Value[]) => Value): Plugin {
@@ -41,6 +41,15 @@ function variable({ resolver, dialect }: Context, term: Value, fallback: Value |
   if (hasFallback && value instanceof Unknown) return orElse(value, fallback);
   if (hasFallback && value instanceof Undefined && (raw === undefined || !dialect.native)) return fallback;
   return dialect.native ? value : touch(value);
+}
+
+/** A pattern that is one name is asked for as that variable, so the answer can be shared like any other. */
+function namesMatching({ resolver }: Context, term: Value): Member[] {
+  const pattern = stringOf(term);
+  const exact = /^\^(\w+)\$$/.exec(pattern)?.[1];
+  if (exact === undefined) return resolver.names(compileRegex(pattern)).map(certain);
+  const raw = resolver.find(exact);
+  return raw === undefined ? [] : [{ value: exact, doubt: raw instanceof Unknown && mayBeUndefined(raw) ? raw.cause : undefined }];
 }
 
 /** Lists among the terms are opened by one level. */
@@ -143,8 +152,8 @@ export const builtinLookups = (): Plugins => ({
   vars: lookup('default=none', 'The values of the variables with these names.', (c, terms, fallback) =>
     terms.map((term) => variable(c, term, fallback)),
   ),
-  varnames: lookup('', 'The names of the variables that match these regular expressions.', ({ resolver }, terms) =>
-    terms.map((term) => compileRegex(stringOf(term))).flatMap((regex) => resolver.names(regex)),
+  varnames: lookup('', 'The names of the variables that match these regular expressions.', (c, terms) =>
+    fromListing({ members: terms.flatMap((term) => namesMatching(c, term)), more: undefined }),
   ),
   dict: lookup('', 'The entries of a dict, each with `key` and `value`.', (_, terms) =>
     fromListing(terms.map(dictItems).reduce(concatListings, { members: [], more: undefined })),

@@ -12,7 +12,7 @@ import type { Project } from '../../project/project';
 import { mayChange } from '../effects/changes';
 import { UNKNOWN_PART, type Effect } from '../effects/effect';
 import { effectsOf } from '../effects/effects';
-import { sourceOf } from '../query/sources';
+import { renderingOf, sourceOf } from '../query/sources';
 import { inputBehind } from '../scope/evaluation';
 import { readTemplate } from '../scope/lookups';
 import { mayAct, strongest, type HostPlan, type Run, type Step, type Verdict } from '../walk/steps';
@@ -20,7 +20,7 @@ import { Arguments } from './arguments';
 import { Content, contentOfTrace, EMPTY, knownContent, knownLine, markerLine } from './content';
 import { edited, isEditor } from './edits';
 import { REPOSITORY_MODULES } from './repository-files';
-import { templateCall, traceOf, type TemplateCall } from './templates';
+import { traceOf, type TemplateCall } from './templates';
 
 /** One run of a task that writes or edits a file. */
 export interface FileAction {
@@ -95,8 +95,7 @@ export class HostFile {
   }
 
   get template(): TemplateCall | undefined {
-    const source = this.base === 'template' ? this.source : undefined;
-    return source && templateCall(this.run.scope, source, this.run.args);
+    return this.base === 'template' ? renderingOf(this.step, this.run) : undefined;
   }
 
   /** Rendered when it is first asked for. Of a file that the plan only edits: a marker, and then the lines that the edits put in. */
@@ -116,7 +115,7 @@ export class HostFile {
     if (this.base === 'host' || this.base === 'empty') return EMPTY;
     const [args, { template, source }] = [new Arguments(this.step, this.run), this];
     if (template) return contentOfTrace(traceOf(template));
-    if (source) return copiedContent(source);
+    if (source && this.base === 'copy') return copiedContent(source);
     const value = args.value('content');
     const isData = (value instanceof Dict || Array.isArray(value)) && !firstUnknown(value);
     const given = isData ? knownContent(writeJson(value, PYTHON_JSON), args.origin('content')) : args.content('content');

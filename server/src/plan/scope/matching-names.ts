@@ -10,10 +10,8 @@ interface Search {
 
 const searchesOf = perObject<object, WeakMap<Regex, Search>>(() => new WeakMap());
 
-/** Roles look for hundreds of retired names with `varnames`, among thousands. Hosts share their tables, so each is searched once. */
+/** `varnames` searches thousands of names. Hosts share their tables, so each is searched once. */
 export function namesMatching(table: VarTable | ReadonlySet<string>, pattern: Regex): readonly string[] {
-  const exact = /^\^(\w+)\$$/.exec(pattern.pattern)?.[1];
-  if (exact !== undefined) return table.has(exact) ? [exact] : [];
   const known = searchesOf(table).get(pattern);
   if (known?.size === table.size) return known.names;
   const names = [...table.keys()].filter((name) => pattern.find(name));
