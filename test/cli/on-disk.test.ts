@@ -37,6 +37,15 @@ const TASKS =
 const VARS = "pkgs:\n  curl: []\n  nss:\n    - \"{{ '📦' and ansible_os_family == 'Redhat' }}\"\n";
 const crlf = (text: string) => text.replaceAll('\n', '\r\n');
 
+test.each([
+  ['file', { 'vars/secret.yml': { link: '../private/secret.yml' } }],
+  ['folder', { vars: { link: 'private/vars' } }],
+])('a link to a %s that this checkout lacks is a gap, and no fault', async (_, link) => {
+  const { json } = await inProject({ 'tasks/main.yml': '- include_vars: secret.yml\n', ...link }, ['check', '.']);
+  expect(json.findings).toEqual([]);
+  expect(json.coverage.unchecked).toMatchObject([{ file: 'tasks/main.yml', line: 1 }]);
+});
+
 test('a playbook and a link to it give each finding once', async () => {
   const files = { 'purge.yml': '- { hosts: all, tasks: [file: { path: /a, stat: absent }] }', 'clean.yml': { link: 'purge.yml' } };
   expect(JSON.parse((await inProject(files, ['check', '.'])).stdout).findings).toMatchObject([{ file: 'purge.yml' }]);

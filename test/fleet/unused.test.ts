@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { rolecast } from '../support/project';
 
 const FAULT = '- file: { path: /a, stat: absent }';
@@ -45,4 +45,20 @@ test.each([
 
 test('so is one in a project whose playbooks call few of its roles', async () => {
   expect(await loudest(`#- site.yml\n- { hosts: all, roles: [a] }\n${called}${old}`)).toEqual(['error']);
+});
+
+describe('a role among many that nothing calls', () => {
+  const stored = (folder: string) =>
+    ['p', 'q', 'r', 's', 't', 'u', 'v'].map((name) => `#- ${folder}/${name}/tasks/main.yml\n- ping:\n`).join('');
+  const fixture = (folder: string, settings: string) =>
+    project(`${stored(folder)}#- ${folder}/old/tasks/main.yml\n${FAULT}\n#- hosts\nweb1\n#- ansible.cfg\n[defaults]\n${settings}`);
+
+  test('is unused in a folder where Ansible does not look', async () =>
+    expect(await loudest(fixture('attic', 'inventory = hosts'))).toEqual(['hint']));
+
+  test.each([
+    ['beside the roles that run', 'roles', 'inventory = hosts'],
+    ['on the path of roles', 'attic', 'inventory = hosts\nroles_path = attic'],
+    ['without an inventory', 'attic', ''],
+  ])('may be for others to call %s', async (_, folder, settings) => expect(await loudest(fixture(folder, settings))).toEqual(['error']));
 });

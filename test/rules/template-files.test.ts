@@ -35,3 +35,17 @@ test.each([
 ])("Python's escapes apply in a template: %s", (pattern, rules) => {
   expect(found(`{{ 'a' | regex_replace(${pattern}, '') }}`).map(({ rule }) => rule)).toEqual(rules);
 });
+
+test.each([
+  ['app.service', []],
+  ['app', ['jinja-syntax']],
+])('a script that one task copies is no template because another, which renders %s, mentions it', (item, rules) => {
+  const fixture = `
+    - copy: { src: templates/app, dest: /usr/bin/app }
+    - { name: Install the app unit, template: { src: "{{ item }}", dest: /etc/app }, loop: [${item}] }
+    #- templates/app.service
+    [Unit]
+    #- templates/app
+    echo \${#names[@]}`;
+  expect(findingsOf(fixture, { hosts: ['debian-12'] }).map(({ rule }) => rule)).toEqual(rules);
+});

@@ -1,5 +1,5 @@
 import { KeyedCache } from '../base/cache';
-import { dirName, isAbsolutePath, joinPath, resolvePath } from '../base/paths';
+import { baseName, dirName, isAbsolutePath, joinPath, resolvePath } from '../base/paths';
 import type { Project } from './project';
 import type { Role } from './role';
 
@@ -70,7 +70,17 @@ export function dataFileCandidates(
   return bases.filter((base) => !name.startsWith('../') || exists(base)).map((base) => resolvePath(base, name));
 }
 
-/** `outside`: it may exist where the project is not allowed to look. */
+/** A link that leads nowhere is mostly one to what is kept out of the repository, such as secrets. */
+function isBehindBrokenLink(project: Project, path: string): boolean {
+  const { workspace } = project;
+  const folder = dirName(path);
+  if (folder === path || workspace.kind(path)) return false;
+  return workspace.kind(folder)
+    ? project.mayRead(folder) && workspace.list(folder).includes(baseName(path))
+    : isBehindBrokenLink(project, folder);
+}
+
+/** `outside`: it may exist where the project is not allowed to look, or where this checkout has nothing. */
 export type Found = { readonly path: string } | 'missing' | 'outside';
 
 export function firstExisting(project: Project, candidates: readonly string[]): Found {
@@ -80,7 +90,7 @@ export function firstExisting(project: Project, candidates: readonly string[]): 
   // A name that stays inside the project from some folder of the search means that place.
   const isOutside =
     candidates.length > 0 && (candidates.every(leaves) || candidates.some((each) => project.workspace.kind(each) && leaves(each)));
-  return isOutside ? 'outside' : 'missing';
+  return isOutside || candidates.some((each) => isBehindBrokenLink(project, each)) ? 'outside' : 'missing';
 }
 
 const MAX_NAMES = 1000;

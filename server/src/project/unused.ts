@@ -1,10 +1,11 @@
 import { cached } from '../base/cache';
-import { baseName, isInside, joinPath } from '../base/paths';
+import { baseName, dirName, isInside, joinPath } from '../base/paths';
 import { escapeRegExp } from '../base/words';
 import { callSitesOf, findCallSite } from './call-sites';
 import { entryPointsOf } from './entry-points';
 import { isTestFile, type Project } from './project';
 import type { Role } from './role';
+import { findRole } from './role-lookup';
 import { isPublished } from './third-party';
 
 // The code that a project of playbooks keeps and never runs. A name that is mentioned anywhere may be used in a way that no call shows.
@@ -18,6 +19,21 @@ const FEWEST_CALLED_ROLES = 3;
 function runsItsRoles(project: Project): boolean {
   const called = project.roles.filter((role) => findCallSite(role, () => true)).length;
   return !isPublished(project) && called >= FEWEST_CALLED_ROLES && called >= project.roles.length / 3;
+}
+
+/** The folders of the roles that its playbooks call, if it has an inventory to run them on. */
+function foldersInUse(project: Project): Set<string> {
+  const hasInventory = !isPublished(project) && (project.ansibleConfig?.inventory.length ?? 0) > 0;
+  const isCalled = (role: Role): boolean => findCallSite(role, ({ playbook }) => !isTestFile(project, playbook)) !== undefined;
+  return new Set(hasInventory ? project.roles.filter(isCalled).map(({ path }) => dirName(path)) : []);
+}
+
+/** Whether a role has been put away: the roles that run lie elsewhere, and Ansible would not find it by its name. */
+function isShelved(role: Role): boolean {
+  const { project, path } = role;
+  const folders = project.derive(foldersInUse);
+  const search = { playbookFolder: project.root, from: undefined, collections: [] };
+  return folders.size > 0 && !folders.has(dirName(path)) && findRole(project, baseName(path), search) !== role;
 }
 
 /** The YAML files and scripts, without their comments. */
@@ -87,7 +103,7 @@ export const isDocumentation = ({ root }: Project, path: string): boolean => /^\
 export function whyUnused(project: Project, path: string): Unused | undefined {
   if (isDocumentation(project, path)) return 'documentation';
   const role = project.roleOf(path) ?? project.roles.find((each) => isInside(each.path, path));
-  if (!role || !project.derive(runsItsRoles)) return undefined;
+  if (!role || !(project.derive(runsItsRoles) || isShelved(role))) return undefined;
   if (isUnusedRole(role)) return 'role';
   if (isTestFile(project, path) && !isTestFile(project, `${role.path}/`))
     return path.includes('/molecule/') || role.yamlFiles.includes(path) ? undefined : 'example';

@@ -50,6 +50,9 @@ export function isRendered(file: SourceFile, documents: readonly YamlDocument[],
   if (file.text.includes('\0')) return false;
   const uses = documents.flatMap(usesIn);
   const naming = uses.filter((use) => names(use, file.path));
-  if (naming.length > 0) return naming.some(({ kind }) => kind === 'renders');
+  const rendering = naming.filter(({ kind }) => kind === 'renders');
+  // A task's text may only mention a file that another task copies.
+  if (rendering.length > 0) return rendering.length === naming.length || rendering.some(({ source }) => source !== undefined) || isMet();
+  if (naming.length > 0) return false;
   return (file.path.endsWith('.j2') || isMet()) && !uses.some(({ kind, isOpen }) => kind === 'other delimiters' && isOpen);
 }
