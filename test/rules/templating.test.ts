@@ -266,6 +266,13 @@ describe('braces-in-condition', () => {
     check(when(condition, known), old, [{ severity: 'hint' }]);
   });
 
+  test.each([
+    [`"'{{ ansible_os_family }}' == 'Debian'"`, "ansible_os_family | string == 'Debian'"],
+    ['"{{ ansible_distribution_major_version | int }} > 7"', '(ansible_distribution_major_version | int) > 7'],
+  ])('%s fails before 2.19 too, since it prints a fact', (condition, fixed) =>
+    check(when(condition), old, [{ severity: 'error', message: 'does not trust the text of', fixed }]),
+  );
+
   test.each(['"{{ count == 1 }}"', "name_of == '{{ name_of }}'"])('leaves %s alone', (condition) => {
     check(when(condition, known), two, []);
   });

@@ -5,7 +5,7 @@ import type { Undefined } from './values';
 export type ErrorKind = 'undefined' | 'type' | 'syntax' | 'conditional' | 'other';
 
 /** The errors that rules tell apart from others of their kind. */
-export type ErrorCause = 'incomparable-versions' | 'self-reference' | 'mandatory';
+export type ErrorCause = 'incomparable-versions' | 'self-reference' | 'mandatory' | 'unsafe-condition';
 
 export interface ErrorDetails {
   readonly cause?: ErrorCause;

@@ -14,6 +14,7 @@ import { FileNotFound } from './lookups';
 import type { Scope } from './scope';
 import type { Fault } from './fault';
 import { inputCause } from './shared-unknowns';
+import { unsafeCondition } from './unsafe-conditions';
 
 /** Each costs another evaluation. Past these, any name that nothing defines is taken for one. */
 const MAX_INPUTS = 32;
@@ -122,6 +123,8 @@ export class Evaluation {
   decide(condition: Pick<Condition, 'value'>): boolean | Unknown | TemplateError {
     const raw = condition.value;
     if (typeof raw === 'boolean') return raw;
+    const refusal = raw instanceof Template ? unsafeCondition(this.current, raw) : undefined;
+    if (refusal) return refusal;
     const { input } = this;
     const outcome = this.recallFor(condition, raw, decide);
     const assumed =

@@ -85,7 +85,8 @@ function streamFault(visit: Visit): string | undefined {
   const named = lacksStreams(host) && !host.ostree && !visit.run.fault ? moduleNamedBy(visit) : undefined;
   if (!named || mayHaveGotStreams(visit, named.isWanted)) return undefined;
   const way = named.isWanted ? 'Install the plain package there' : 'Skip the task there';
-  return `there are no module streams, and so no \`${named.name.replaceAll(UNKNOWN_PART, '…')}\`. ${way}`;
+  const missing = named.name === UNKNOWN_PART ? '' : `, and so no \`${named.name.replaceAll(UNKNOWN_PART, '…')}\``;
+  return `there are no module streams${missing}. ${way}`;
 }
 
 export const dnfFeatureGone: Rule = {

@@ -1,10 +1,21 @@
+import { parseSite, type ExpressionSite } from '../../model/expressions';
 import type { Fix, Rule } from '../engine/rule';
-import { expressionsOf } from '../expressions/expression-index';
+import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { Subexpression, wholeOf } from '../expressions/subexpressions';
+import { reportFailure } from '../visits/report';
+
+/** Undefined unless the site is plain text and `{{ }}`. */
+function firstInBraces(site: ExpressionSite): Subexpression | undefined {
+  const first = site.nodes.find((node) => node.kind === 'output');
+  return first && site.nodes.every(({ kind }) => kind === 'text' || kind === 'output')
+    ? new Subexpression(site, first.expression)
+    : undefined;
+}
 
 /** None where the braces build a name, or a part of a string. */
-function withoutBraces(first: Subexpression): Fix[] {
-  const { site } = first;
+function withoutBraces(site: ExpressionSite): Fix[] {
+  const first = firstInBraces(site);
+  if (!first) return [];
   const { source } = site.template;
   let [text, at] = ['', 0];
   for (const node of site.nodes) {
@@ -20,13 +31,30 @@ function withoutBraces(first: Subexpression): Fix[] {
   return first.replace('Remove the braces', text, { start: 0, end: at });
 }
 
+/** Before 2.19 braces work, unless what they print comes from a host or a lookup. Returns the conditions that fail. */
+function checkUnsafeText({ context, faults }: ExpressionIndex, sites: readonly ExpressionSite[]): Set<ExpressionSite> {
+  const failing = new Set<ExpressionSite>();
+  for (const visit of faults) {
+    const { error, condition } = visit.run.fault ?? {};
+    const site = error?.cause === 'unsafe-condition' ? sites.find(({ scalar }) => scalar === condition?.node) : undefined;
+    if (!error || !site) continue;
+    failing.add(site);
+    const asText = { ...site, ...parseSite(site.template, false) };
+    reportFailure(context, visit, 'error', `${error.message}. Write the variables without braces`, {
+      location: site.location,
+      fixes: () => withoutBraces(asText),
+    });
+  }
+  return failing;
+}
+
 export const bracesInCondition: Rule = {
   id: 'braces-in-condition',
   manual: {
     summary: 'A part of a condition is in `{{ }}`.',
     why:
-      'A condition is already an expression. Up to ansible-core 2.18 the braces were filled in first; from 2.19 on the task fails. ' +
-      'Braces around the whole condition, or inside a string, still work, and are left alone.',
+      'A condition is already an expression. From ansible-core 2.19 on the task fails, unless the braces are around the whole condition or inside a string. ' +
+      'Up to 2.18 they are filled in first, but the task fails if that gives text and they read a fact, a result, a lookup or an item of a `with_` loop.',
     bad: `
       - name: Say that there are many workers
         debug:
@@ -45,16 +73,17 @@ export const bracesInCondition: Rule = {
   check(context) {
     const { dialect, version } = context.setup.semantics;
     const { native } = dialect;
-    for (const site of context.sites.all) {
-      if (!site.isCondition || site.mode !== 'text' || site.errors.length > 0 || wholeOf(site)) continue;
-      const first = site.nodes.find((node) => node.kind === 'output');
-      if (!first || !site.nodes.every(({ kind }) => kind === 'text' || kind === 'output')) continue;
-      const expr = new Subexpression(site, first.expression);
+    const hasBraces = ({ isCondition, template }: ExpressionSite): boolean => isCondition && template.source.includes('{{');
+    const sites = context.sites.all.filter(hasBraces);
+    const failing = native || sites.length === 0 ? undefined : checkUnsafeText(expressionsOf(context), sites);
+    for (const site of sites) {
+      const expr = site.mode === 'text' && site.errors.length === 0 && !wholeOf(site) ? firstInBraces(site) : undefined;
+      if (!expr || failing?.has(site)) continue;
       context.report({
         location: site.location,
         severity: native ? expressionsOf(context).severityOfFailure(expr) : 'hint',
         message: `${native ? `ansible-core ${version} fails` : 'From 2.19 on, ansible-core fails'} on \`{{ }}\` around a part of a condition. Write the variables without braces.`,
-        fixes: () => withoutBraces(expr),
+        fixes: () => withoutBraces(site),
       });
     }
   },
