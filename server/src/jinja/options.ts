@@ -49,4 +49,6 @@ export interface TemplarOptions {
   readonly memo?: Memo | undefined;
   /** It misses what the memo answers, so give it none. */
   readonly watcher?: Watcher;
+  /** Whether a variable holds what a template gave earlier, as after `set_fact`. */
+  readonly holdsResult?: (name: string) => boolean;
 }

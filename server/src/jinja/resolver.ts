@@ -24,6 +24,8 @@ const MAX_CYCLES = 200;
 const SHORT_LIST = 4;
 const LARGE_MAP = 8;
 
+const READS_AS_DATA = /^[[{]|^(True|False)$/;
+
 let resolvers = 0;
 
 /** Expands raw values for one Templar, and notes what each result rests on. */
@@ -48,8 +50,12 @@ export class Resolver implements Reader {
 
   find(name: string): Value | undefined {
     const read = this.read(name);
-    if (this.options.memo) this.current?.use(read);
-    return read.raw;
+    const { raw } = read;
+    const { memo, dialect, holdsResult } = this.options;
+    if (memo) this.current?.use(read);
+    // It would have been parsed when it was stored, unless it was kept as text.
+    if (typeof raw === 'string' && !dialect.native && READS_AS_DATA.test(raw) && holdsResult?.(name)) this.keepAsText(raw);
+    return raw;
   }
 
   /** Checking remembered results asks for the same names many times. */
@@ -73,7 +79,7 @@ export class Resolver implements Reader {
   /** A JS string cannot carry a mark, so the text itself is noted, for this result and those that use it. */
   keepAsText(text: string): void {
     const { current } = this;
-    if (current && /^[[{]|^(True|False)$/.test(text)) (current.texts ??= new Set()).add(text);
+    if (current && READS_AS_DATA.test(text)) (current.texts ??= new Set()).add(text);
   }
 
   isKeptAsText(text: string): boolean {

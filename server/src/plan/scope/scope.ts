@@ -8,7 +8,7 @@ import type { Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { mergeHashes } from '../../model/hash-merge';
 import type { Task } from '../../model/tasks';
-import { hasTemplates, parseYamlValue } from '../../model/values';
+import { hasTemplates, parseYamlValue, rawValue } from '../../model/values';
 import { mergeTables, NO_VARS, type Definition, type VarTable } from '../../model/variables';
 import { mayHavePlugin } from '../../project/own-plugins';
 import { DELEGATED_FACTS, withDelegatedFacts } from './delegated-facts';
@@ -55,6 +55,11 @@ function inHistory(history: History, time: number, level: Level, name: string, v
   for (let version = history.at(name, time); version; version = version.otherwise)
     if (visit(version.definition, level, version.doubt, version.setter)) return true;
   return false;
+}
+
+function holdsResult(binding: Binding | undefined): boolean {
+  const node = binding?.level === 'set_fact' ? binding.definition.node : undefined;
+  return node !== undefined && hasTemplates(rawValue(node));
 }
 
 /** Ansible gathers each of these levels into one dict before it merges anything, so within them a value replaces another. */
@@ -283,6 +288,7 @@ export class Scope implements Variables {
       pathKind: (path) => pathKind(setup.project, path),
       readTemplate: (name) => readTemplate(this, name),
       mayHavePlugin: (kind, name) => mayHavePlugin(setup.project, kind, name),
+      holdsResult: (name) => holdsResult(this.binding(name)),
       memo,
     });
   }
