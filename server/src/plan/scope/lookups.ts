@@ -3,6 +3,7 @@ import { LIMITS } from '../../base/limits';
 import { baseName, dirName, isAbsolutePath, isInside, joinPath, resolvePath, shownName } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { pastLimit } from '../../jinja/budget';
+import { stringOf } from '../../jinja/coerce';
 import { TemplateError, valueError } from '../../jinja/errors';
 import type { PathKind } from '../../jinja/options';
 import { findDeep, firstUnknown, str, toBoolean, touch } from '../../jinja/python';
@@ -215,7 +216,7 @@ export function projectLookup(scope: Scope, call: LookupCall): Value | undefined
   if (unknown) return new Unknown(unknown.cause);
   if (name === 'template') return readEach(scope, terms, 'templates', (file) => renderFile(scope, file, call));
   if (name === 'fileglob') {
-    const lists = terms.map((term) => fileGlob(scope, str(term)));
+    const lists = terms.map((term) => fileGlob(scope, stringOf(term)));
     return lists.find((list) => list instanceof Unknown) ?? (lists as Value[][]).flat();
   }
   return readEach(scope, terms, 'files', ({ text }) => {

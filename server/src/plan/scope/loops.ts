@@ -2,7 +2,7 @@ import { cached, KeyedCache, perObject } from '../../base/cache';
 import { LIMITS } from '../../base/limits';
 import { TemplateError, valueError } from '../../jinja/errors';
 import { outcomeOf } from '../../jinja/join';
-import { described, str, toBoolean } from '../../jinja/python';
+import { described, str, toBoolean, touch } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import type { Templar } from '../../jinja/templar';
 import { PartialList, Unknown, type Cause } from '../../jinja/unknown';
@@ -68,14 +68,34 @@ function asTerms(value: Value | undefined, lookup: string, { options }: Templar)
   return value.open ? [...value.keys(), new Unknown(value.open.cause, { type: 'list' })] : value.keys();
 }
 
+const stripped = perObject((raw: Template) => new Template(raw.source.trim()));
+
+/** Ansible strips a text before it templates it as terms. That matters only where it would stay text otherwise. */
+function termsOf(raw: Value, expand: (raw: Value) => Value | undefined): Value | undefined {
+  const value = expand(raw);
+  return typeof value === 'string' && raw instanceof Template && raw.source !== stripped(raw).source ? expand(stripped(raw)) : value;
+}
+
+/** From 2.19 a `range` cannot be stored, but these lookups only go through it. */
+function listsToCombine(lists: readonly Value[], templar: Templar): Value[] {
+  return lists.map((raw) => {
+    const whole = raw instanceof Template ? soleExpression(raw, false) : undefined;
+    const isRange = whole?.kind === 'call' && whole.callee.kind === 'name' && whole.callee.name === 'range';
+    return isRange && raw instanceof Template ? touch(templar.evaluate(whole, raw)) : templar.expand(raw);
+  });
+}
+
 function listOf(task: Task, loop: Loop, scope: Scope, templar: Templar): Value {
   const lookup = loop.lookup && builtinName(loop.lookup);
   if (lookup === 'first_found') {
-    const terms = definedCandidates(loop.value, templar, scope.hostScope.context.setup.semantics.firstFoundSkipsUndefinedFiles);
+    const { firstFoundSkipsUndefinedFiles } = scope.hostScope.context.setup.semantics;
+    const terms = termsOf(loop.value, (raw) => definedCandidates(raw, templar, firstFoundSkipsUndefinedFiles));
     return firstFound(scope, asTerms(terms, lookup, templar), new Dict(), subfolderFor(task));
   }
-  const value = templar.expand(loop.value);
-  if (!lookup) return value;
+  if (!lookup) return templar.expand(loop.value);
+  if ((lookup === 'nested' || lookup === 'together') && Array.isArray(loop.value))
+    return templar.query(lookup, listsToCombine(loop.value, templar));
+  const value = termsOf(loop.value, (raw) => templar.expand(raw)) ?? null;
   const isFlat = (list: PartialList): boolean => list.members.every((member) => !Array.isArray(member.value));
   if (value instanceof PartialList && (lookup === 'list' || (lookup === 'items' && isFlat(value)))) return value;
   return value instanceof Unknown ? new Unknown(value.cause) : templar.query(lookup, asTerms(value, lookup, templar));

@@ -8,7 +8,7 @@ import type { Cause } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { mergeHashes } from '../../model/hash-merge';
 import type { Task } from '../../model/tasks';
-import { hasTemplates, parseYamlValue, rawValue } from '../../model/values';
+import { hasTemplates, parseYamlValue } from '../../model/values';
 import { mergeTables, NO_VARS, type Definition, type VarTable } from '../../model/variables';
 import { mayHavePlugin } from '../../project/own-plugins';
 import { DELEGATED_FACTS, withDelegatedFacts } from './delegated-facts';
@@ -58,8 +58,7 @@ function inHistory(history: History, time: number, level: Level, name: string, v
 }
 
 function holdsResult(binding: Binding | undefined): boolean {
-  const node = binding?.level === 'set_fact' ? binding.definition.node : undefined;
-  return node !== undefined && hasTemplates(rawValue(node));
+  return binding?.level === 'set_fact' && hasTemplates(binding.setter?.task?.args.get(binding.definition.name) ?? null);
 }
 
 /** Ansible gathers each of these levels into one dict before it merges anything, so within them a value replaces another. */
