@@ -138,9 +138,11 @@ describe('the host panel', () => {
       () => workbench.page.evaluate(() => navigator.clipboard.readText()),
       (text) => assert.match(text, /^package,.*\r?\nchrony,.*,fails,.*\r?\niproute,/),
     );
-    await hasFocus(button('Copy or export'));
-    await button('A column for every host').click();
-    await panel().getByRole('searchbox').fill('');
+    // The later tests need every row, whatever comes of this one.
+    await hasFocus(button('Copy or export')).finally(async () => {
+      await button('A column for every host').click();
+      await panel().getByRole('searchbox').fill('');
+    });
   });
 
   it('follows the cursor into the tasks, and is usable by keyboard alone', async () => {
