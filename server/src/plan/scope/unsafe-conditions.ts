@@ -1,3 +1,4 @@
+import { perObject } from '../../base/cache';
 import { TemplateError } from '../../jinja/errors';
 import { isLookupFunction } from '../../jinja/globals';
 import { outcomeOf } from '../../jinja/join';
@@ -7,6 +8,7 @@ import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { freeNames } from '../../jinja/walk';
+import { sharedOutcome } from './outcomes';
 import type { Scope } from './scope';
 
 // Up to 2.18, Ansible marks the text that comes from a host or a lookup as unsafe, and all that a template makes beside it.
@@ -47,14 +49,21 @@ function isUnsafeVariable(scope: Scope, name: string, depth: number): boolean {
   return unsafeNameIn(setter, raw ?? null, depth) !== undefined;
 }
 
+const textKey = perObject<Template, object>(() => ({}));
+
+function givesText(scope: Scope, condition: Template): boolean {
+  return sharedOutcome(textKey(condition), scope, () => {
+    const value = expanded(scope, condition);
+    return isText(value) && value !== '';
+  });
+}
+
 /** The error of a condition whose braces put unsafe text into it. Braces that give a boolean do no harm. */
 export function unsafeCondition(scope: Scope, condition: Template): TemplateError | undefined {
   const { source } = condition;
   const { dialect, version } = scope.hostScope.context.setup.semantics;
-  const name = dialect.native || !source.includes('{{') ? undefined : unsafeNameIn(scope, condition, 0);
+  const name = !dialect.native && source.includes('{{') && givesText(scope, condition) ? unsafeNameIn(scope, condition, 0) : undefined;
   if (name === undefined) return undefined;
-  const text = expanded(scope, condition);
-  if (!isText(text) || text === '') return undefined;
   const what = isLookupFunction(name) ? 'a lookup' : `\`${name}\``;
   return new TemplateError(
     'other',
