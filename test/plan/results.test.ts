@@ -122,6 +122,11 @@ describe('what a task itself may fail on', () => {
   });
 });
 
+test('what the template lookup makes with its own settings is not known', () => {
+  const role = `- {name: task, debug: , when: "lookup('template', 'a.j2', trim_blocks=false) == 'a'"}\n#- templates/a.j2\n{% if true %}\na{% endif %}`;
+  expect(verdicts(role)).toEqual({ task: 'depends' });
+});
+
 test('varnames is in doubt of a name that may have been set', () => {
   const role = `
     - {command: probe, register: found}

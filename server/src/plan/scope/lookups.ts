@@ -178,8 +178,8 @@ let templateDepth = 0;
 let templatesRendered = 0;
 
 function renderFile(scope: Scope, file: SourceFile, { options, templar }: LookupCall): Value {
-  if (options.keys().some((key) => /_string$/.test(str(key))))
-    return new Unknown({ kind: 'unmodelled', text: 'a template with its own delimiters' });
+  if (options.keys().some((key) => /_(string|blocks)$/.test(str(key))))
+    return new Unknown({ kind: 'unmodelled', text: 'a template that a lookup gives settings of its own' });
   if (templateDepth >= MAX_TEMPLATE_DEPTH) throw valueError(`${baseName(file.path)} looks itself up without end`);
   templatesRendered = templateDepth === 0 ? 0 : templatesRendered + 1;
   if (templatesRendered > LIMITS.nestedTemplates) return pastLimit(`${LIMITS.nestedTemplates} templates that one template looks up`);
