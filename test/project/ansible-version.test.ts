@@ -25,7 +25,7 @@ test.each([
   ['.tool-versions', 'python 3.12.1\nansible-core 2.19.2', '2.19'],
   ['execution-environment.yml', 'dependencies:\n  ansible_core:\n    package_pip: ansible-core==2.16.8', '2.16'],
 ])('%s decides the version', (file, text, version) => {
-  expect(required(file, text)).toEqual({ version, source: file });
+  expect(required(file, text)).toMatchObject({ version, source: file });
 });
 
 test('the README counts only where no other file says', () => {

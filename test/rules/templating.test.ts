@@ -273,6 +273,28 @@ describe('braces-in-condition', () => {
     check(when(condition), old, [{ severity: 'error', message: 'does not trust the text of', fixed }]),
   );
 
+  const printsFact = `"'{{ ansible_os_family }}' == 'Debian'"`;
+
+  test.each([
+    ['ansible==2.9.27', false],
+    ['ansible-core==2.14.11', false],
+    ['ansible-core==2.14.12', true],
+    ['ansible-core>=2.14,<2.15.7', false],
+    ['ansible-core<=2.15.7', true],
+    ['ansible-core==2.16.0', false],
+    ['ansible-core~=2.16.0', true],
+    ['ansible-core<2.16', true],
+    ['ansible-core==2.17.0', true],
+    ['ansible==8.0.0', true],
+  ])('under %s, braces that print a fact fail: %s', (pin, fails) =>
+    check(when(printsFact, `#- requirements.txt\n${pin}`), two, fails ? [{ severity: 'error' }] : []),
+  );
+
+  test('follows the patch release that the user names', () => {
+    check(when(printsFact), { ...two, ansible: '2.15.2' }, []);
+    check(when(printsFact), { ...two, ansible: '2.15.7' }, [{ severity: 'error' }]);
+  });
+
   test.each(['"{{ count == 1 }}"', "name_of == '{{ name_of }}'"])('leaves %s alone', (condition) => {
     check(when(condition, known), two, []);
   });

@@ -14,6 +14,8 @@ export interface VersionChoice {
   readonly note?: string;
   /** The version that is really run, where that is older than any that Rolecast knows. */
   readonly older?: string;
+  /** The last patch release of `version` that the project allows, where it rules out later ones. */
+  readonly patch?: number;
 }
 
 const RUNTIME = 'meta/runtime.yml';
@@ -23,19 +25,30 @@ const UNSTATED: VersionChoice = { version: NEWEST_ANSIBLE, source: 'the newest' 
 /** The `ansible` package of major version N holds ansible-core 2.(N + 7). */
 const PACKAGE_TO_CORE = 7;
 
-/** The oldest and the newest minor version that a list of constraints allows. Patch releases share semantics, so they do not count. */
-function allowedRange(constraints: string, isPackage: boolean): { oldest: number; newest: number } | undefined {
+/** The oldest and the newest minor version that a list of constraints allows, and the last patch release of the newest. */
+interface Range {
+  readonly oldest: number;
+  readonly newest: number;
+  readonly patch: number;
+}
+
+function allowedRange(constraints: string, isPackage: boolean): Range | undefined {
   const ranges = [...constraints.matchAll(/(===?|~=|<=|<|>=|>)\s*(\d+)(?:\.(\d+))?(?:\.(\d+))?/g)].map(
-    ([, operator = '', major, minor, patch]) => {
+    ([, operator = '', major, minor, patch]): Range => {
       const line = isPackage && Number(major) > 2 ? Number(major) + PACKAGE_TO_CORE : Number(major) > 2 ? Infinity : Number(minor ?? 0);
       const isFirstOfLine = !Number(patch) && (!isPackage || !Number(minor));
-      if (operator.startsWith('<')) return { oldest: 0, newest: operator === '<' && isFirstOfLine ? line - 1 : line };
+      if (operator === '<' && isFirstOfLine) return { oldest: 0, newest: line - 1, patch: Infinity };
+      // The `ansible` package takes any later patch release of its ansible-core.
+      const last = isPackage || patch === undefined || /[>~]/.test(operator) ? Infinity : Number(patch) - Number(operator === '<');
+      if (operator.startsWith('<')) return { oldest: 0, newest: line, patch: last };
       const isOpen = operator.startsWith('>') || (operator === '~=' && !isPackage && patch === undefined);
-      return { oldest: line, newest: isOpen ? Infinity : line };
+      return { oldest: line, newest: isOpen ? Infinity : line, patch: last };
     },
   );
   if (ranges.length === 0) return undefined;
-  return { oldest: Math.max(...ranges.map(({ oldest }) => oldest)), newest: Math.min(...ranges.map(({ newest }) => newest)) };
+  const newest = Math.min(...ranges.map((range) => range.newest));
+  const patch = Math.min(...ranges.filter((range) => range.newest === newest).map((range) => range.patch));
+  return { oldest: Math.max(...ranges.map(({ oldest }) => oldest)), newest, patch };
 }
 
 type Pin = readonly [file: RegExp, pin: RegExp];
@@ -62,7 +75,7 @@ function inPipSyntax(constraint: string, isPackage: boolean): string {
 }
 
 /** The newest that a file's pins allow. A lock file has several where Python versions differ. */
-function pinnedIn(text: string, pin: RegExp): ReturnType<typeof allowedRange> {
+function pinnedIn(text: string, pin: RegExp): Range | undefined {
   const pins = [...text.matchAll(pin)];
   const ofCore = pins.filter(([, core]) => core);
   const ranges = (ofCore.length > 0 ? ofCore : pins).flatMap(([, core, text = '']) => allowedRange(inPipSyntax(text, !core), !core) ?? []);
@@ -93,10 +106,8 @@ const filesWithPins = perObject((project: Project) =>
     }),
 );
 
-interface Requirement {
+interface Requirement extends Range {
   readonly source: string;
-  readonly oldest: number;
-  readonly newest: number;
 }
 
 /** The tool that runs the playbooks may have a folder of its own beside them. */
@@ -190,12 +201,13 @@ function upTo(minor: number, source: string): VersionChoice {
 /** The newest ansible-core that the project's own files allow. */
 export function requiredAnsible(project: Project): VersionChoice {
   const requirements = project.derive(findRequirements);
-  const strictest = requirements.toSorted((a, b) => Math.sign(a.newest - b.newest) || 0)[0];
+  const strictest = requirements.toSorted((a, b) => Math.sign(a.newest - b.newest) || Math.sign(a.patch - b.patch) || 0)[0];
   if (!strictest) return project.derive(byOldForms) ?? UNSTATED;
   const choice = upTo(strictest.newest, strictest.source);
   const { version } = choice;
   const unmet = version === NEWEST_ANSIBLE ? requirements.find(({ oldest }) => oldest > minorOf(NEWEST_ANSIBLE)) : undefined;
-  if (!unmet) return choice;
+  if (!unmet)
+    return Number.isFinite(strictest.patch) && minorOf(version) === strictest.newest ? { ...choice, patch: strictest.patch } : choice;
   const required = Number.isFinite(unmet.oldest) ? `ansible-core 2.${unmet.oldest}` : 'a later ansible-core';
   return {
     version,

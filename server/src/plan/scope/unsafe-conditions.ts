@@ -8,6 +8,8 @@ import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { freeNames } from '../../jinja/walk';
+import { requiredAnsible } from '../../project/ansible-version';
+import type { Setup } from '../setup/setup';
 import { sharedOutcome } from './outcomes';
 import type { Scope } from './scope';
 
@@ -15,6 +17,17 @@ import type { Scope } from './scope';
 // Since CVE-2023-5764 it refuses to evaluate such text as a condition. What is only perhaps unsafe counts as safe here.
 
 const MAX_DEPTH = 8;
+
+/** By minor version, the first patch release that refuses. Source: ansible-core's changelogs. */
+const FIRST_PATCH: Readonly<Record<number, number>> = { 14: 12, 15: 7, 16: 1 };
+
+/** Whether the project pins, or the user names, a release that still takes such a condition. */
+function predatesRefusal({ project, scenario, semantics }: Setup): boolean {
+  const isEarly = (patch: number): boolean => patch < (FIRST_PATCH[semantics.minor] ?? 0);
+  if (scenario.ansible !== undefined) return isEarly(Number(scenario.ansible.split('.')[2]));
+  const { older, patch = Infinity } = requiredAnsible(project);
+  return older !== undefined || isEarly(patch);
+}
 
 const isText = (value: Value): boolean => typeof value === 'string' || (value instanceof Unknown && value.traits.type === 'str');
 
@@ -61,9 +74,10 @@ function givesText(scope: Scope, condition: Template): boolean {
 /** The error of a condition whose braces put unsafe text into it. Braces that give a boolean do no harm. */
 export function unsafeCondition(scope: Scope, condition: Template): TemplateError | undefined {
   const { source } = condition;
-  const { dialect, version } = scope.hostScope.context.setup.semantics;
+  const { setup } = scope.hostScope.context;
+  const { dialect, version } = setup.semantics;
   const name = !dialect.native && source.includes('{{') && givesText(scope, condition) ? unsafeNameIn(scope, condition, 0) : undefined;
-  if (name === undefined) return undefined;
+  if (name === undefined || predatesRefusal(setup)) return undefined;
   const what = isLookupFunction(name) ? 'a lookup' : `\`${name}\``;
   return new TemplateError(
     'other',

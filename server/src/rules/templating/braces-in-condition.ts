@@ -54,7 +54,8 @@ export const bracesInCondition: Rule = {
     summary: 'A part of a condition is in `{{ }}`.',
     why:
       'A condition is already an expression. From ansible-core 2.19 on the task fails, unless the braces are around the whole condition or inside a string. ' +
-      'Up to 2.18 they are filled in first, but the task fails if that gives text and they read a fact, a result, a lookup or an item of a `with_` loop.',
+      'Up to 2.18 they are filled in first, but the task fails if that gives text and they read a fact, a result, a lookup or an item of a `with_` loop. ' +
+      'Releases before 2.14.12, 2.15.7 and 2.16.1 take that too.',
     bad: `
       - name: Say that there are many workers
         debug:
