@@ -8,11 +8,12 @@ import { openFixture, ROOT } from '../support/project';
 const required = (file: string, text: string) => requiredAnsible(projectFor(openFixture(`- debug:\n#- ${file}\n${text}`).workspace, ROOT));
 
 test.each([
-  ['poetry.lock', '[[package]]\nname = "ansible"\nversion = "7.3.0"\n[[package]]\nname = "ansible-core"\nversion = "2.14.3"', '2.14'],
+  ['poetry.lock', '[[package]]\nname = "ansible"\nversion = "7.3.0"\n[[package]]\nname = "ansible-core"\nversion = "2.14.3"', '2.14', 3],
   [
     'uv.lock',
     'name = "ansible-core"\nversion = "2.17.9"\nname = "ansible-core"\nversion = "2.19.1"\nname = "ansible-lint"\nversion = "6.0"',
     '2.19',
+    1,
   ],
   ['Pipfile.lock', '{"default": {"ansible": {"hashes": ["a"], "version": "==9.1.0"}}}', '2.16'],
   ['pyproject.toml', 'dependencies = ["ansible-lint>=6", "ansible-core>=2.15,<2.19"]', '2.18'],
@@ -22,10 +23,10 @@ test.each([
   ['requirements/python.yml', 'ansible==10.3.0', '2.17'],
   ['pyproject.toml', '[tool.poetry.dependencies]\nansible = "^11.0.0"', '2.18'],
   ['Pipfile', '[packages]\nansible-core = "~=2.17.0"', '2.17'],
-  ['.tool-versions', 'python 3.12.1\nansible-core 2.19.2', '2.19'],
-  ['execution-environment.yml', 'dependencies:\n  ansible_core:\n    package_pip: ansible-core==2.16.8', '2.16'],
-])('%s decides the version', (file, text, version) => {
-  expect(required(file, text)).toMatchObject({ version, source: file });
+  ['.tool-versions', 'python 3.12.1\nansible-core 2.19.2', '2.19', 2],
+  ['execution-environment.yml', 'dependencies:\n  ansible_core:\n    package_pip: ansible-core==2.16.8', '2.16', 8],
+])('%s decides the version', (file, text, version, patch = undefined) => {
+  expect(required(file, text)).toEqual({ version, patch, source: file });
 });
 
 test('the README counts only where no other file says', () => {
