@@ -71,3 +71,5 @@ export function fullModuleName(name: string): string | undefined {
   const collection = BUILTIN_MODULES.has(name) ? 'ansible.builtin' : COLLECTIONS_OF.get(name)?.[0];
   return collection && `${collection}.${name}`;
 }
+
+export const withoutCollection = (name: string): string => name.slice(name.lastIndexOf('.') + 1);

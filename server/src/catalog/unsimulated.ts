@@ -1,3 +1,5 @@
+import { withoutCollection } from './module-names';
+
 /** The marks of machines that Ansible manages and Rolecast does not simulate. */
 
 export type UnsimulatedPlatform = 'Windows' | 'network devices';
@@ -35,18 +37,16 @@ const GALAXY_PLATFORMS = table('windows', 'aos eos ios junos nxos os10 pan-os tm
 /** The variables that `platformOfVariable` reads. */
 export const PLATFORM_VARIABLES: readonly string[] = [...SETTINGS.keys(), 'ansible_network_os'];
 
-const lastPart = (name: string): string => name.slice(name.lastIndexOf('.') + 1);
-
 export function platformOfVariable(name: string, value: string): UnsimulatedPlatform | undefined {
   if (name === 'ansible_network_os') return value === '' ? undefined : 'network devices';
-  return SETTINGS.get(name)?.get(lastPart(value));
+  return SETTINGS.get(name)?.get(withoutCollection(value));
 }
 
 /** Takes the module's name as written. */
 export function platformOfModule(module: string): UnsimulatedPlatform | undefined {
   const collection = module.split('.', 2).join('.');
   if (module.includes('.') && collection !== 'ansible.builtin' && collection !== 'ansible.legacy') return COLLECTIONS.get(collection);
-  const [prefix = '', rest] = lastPart(module).split('_');
+  const [prefix = '', rest] = withoutCollection(module).split('_');
   return rest === undefined ? undefined : MODULE_PREFIXES.get(prefix);
 }
 

@@ -1,3 +1,4 @@
+import type { Dialect } from './dialect';
 import { TemplateError } from './errors';
 import { overCandidates } from './join';
 import { invoke, type Context } from './plugin';
@@ -9,9 +10,11 @@ import type { Dict, Value } from './values';
 /** Lookups that need nothing but their terms and variables, so the planner is not asked. */
 const PURE = /^(vars|varnames|dict|items|list|nested|together|indexed_items|subelements|sequence|flattened|cartesian)$/;
 
+export const convertsData = (options: Dict): boolean => toBoolean(options.get('convert_data') ?? true) !== false;
+
 /** Whether what the `template` lookup gives is never parsed back into data. */
-function keepsText({ dialect }: Context, options: Dict): boolean {
-  return !dialect.native && (dialect.nativeResults === true || toBoolean(options.get('convert_data') ?? true) === false);
+export function keepsText(dialect: Dialect, options: Dict): boolean {
+  return !dialect.native && (dialect.nativeResults === true || !convertsData(options));
 }
 
 /** The list of a lookup's results, or an Unknown. From 2.19 on it may be an Undefined. */
@@ -25,7 +28,7 @@ export function runLookup(context: Context, name: string, terms: Value[], option
     } finally {
       if (found !== undefined) resolver.markVolatile();
     }
-    if (short === 'template' && Array.isArray(found) && keepsText(context, options))
+    if (short === 'template' && Array.isArray(found) && keepsText(context.dialect, options))
       for (const text of found) if (typeof text === 'string') resolver.keepAsText(text);
     if (found !== undefined) return Array.isArray(found) || found instanceof Unknown ? found : [found];
   }

@@ -2,7 +2,7 @@ import type { Expr } from './ast';
 import { withBudget } from './budget';
 import { decideCondition } from './condition';
 import { TemplateError } from './errors';
-import { runLookup } from './lookup';
+import { convertsData, keepsText, runLookup } from './lookup';
 import type { TemplarOptions, Variables } from './options';
 import { finalize } from './output';
 import { evaluateExpression, evaluateFile, renderFile } from './program';
@@ -80,14 +80,13 @@ export class Templar {
     return typeof text === 'string' ? text : derive(text as Unknown, 'str');
   }
 
-  /** A `.j2` file as the `template` lookup gives it. Up to 2.18 that is its text, unless it `convertsData`. */
-  lookUp(template: Template, convertsData: boolean): Value {
-    const { native, nativeResults } = this.options.dialect;
-    if (native || (convertsData && !nativeResults))
+  /** A `.j2` file as the `template` lookup gives it with these options. */
+  lookUp(template: Template, options: Dict): Value {
+    if (!keepsText(this.options.dialect, options))
       return isTemplated(template.source) ? evaluateFile(this.resolver, template) : template.source;
     const text = this.render(template);
     // With `jinja2_native`, data comes back as Python prints it.
-    return convertsData && typeof text === 'string' && parseBack(text) !== text ? str(parseBack(text)) : text;
+    return typeof text === 'string' && convertsData(options) ? str(parseBack(text)) : text;
   }
 
   /** As `render`, line by line, with a marker for each part that is unknown or fails. `kind` says where the text is written. */

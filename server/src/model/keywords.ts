@@ -5,7 +5,7 @@ import { Template } from '../jinja/template';
 import { Unknown } from '../jinja/unknown';
 import { OMIT, type Value } from '../jinja/values';
 import type { YamlMap, YamlNode } from '../yaml/nodes';
-import { hasTemplates, itemsOf, rawValue, templateOf } from './values';
+import { hasTemplates, itemsOf, rawValue, splitAtCommas, templateOf } from './values';
 import { variableNameFault } from './variable-names';
 import { varsOf, type VarTable } from './variables';
 
@@ -176,7 +176,7 @@ export function rawOf(map: YamlMap, key: string): Value | undefined {
 
 function tagsOf(node: YamlNode | undefined): Value[] {
   const tags = itemsOf(node).map(rawValue);
-  return node?.kind === 'scalar' && typeof tags[0] === 'string' ? tags[0].split(',').map((tag) => tag.trim()) : tags;
+  return node?.kind === 'scalar' ? splitAtCommas(tags) : tags;
 }
 
 export function keywordsOf(node: YamlMap): Keywords {

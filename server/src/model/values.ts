@@ -134,3 +134,8 @@ export function textsOf(node: YamlNode | undefined): string[] {
 export function mapOf(node: YamlNode | undefined): YamlMap | undefined {
   return node?.kind === 'map' ? node : undefined;
 }
+
+/** The items of a list or of one value, with each text split at its commas. */
+export function splitAtCommas(value: Value): Value[] {
+  return [value].flat().flatMap((each): Value[] => (typeof each === 'string' ? each.split(',').map((part) => part.trim()) : [each]));
+}

@@ -3,6 +3,7 @@ import { cached, groupBy, perObject } from '../base/cache';
 import { baseName, isInside, joinPath } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { escapeRegExp } from '../base/words';
+import { withoutCollection } from '../catalog/module-names';
 import { textOf } from '../model/values';
 import type { Project } from './project';
 import { ancestorsOf } from './project-root';
@@ -62,7 +63,7 @@ const namesOfModulesWithFacts = (project: Project): Set<string> =>
 
 /** Whether the project has a module of this name that may return facts. */
 export function returnsFacts(project: Project, module: string): boolean {
-  const name = module.slice(module.lastIndexOf('.') + 1);
+  const name = withoutCollection(module);
   return pluginStems(project).has(name) && project.derive(namesOfModulesWithFacts).has(name);
 }
 

@@ -113,9 +113,11 @@ export class HostFile {
   /** Before any edit. */
   get written(): Content {
     if (this.base === 'host' || this.base === 'empty') return EMPTY;
-    const [args, { template, source }] = [new Arguments(this.step, this.run), this];
+    const { template } = this;
     if (template) return contentOfTrace(traceOf(template));
-    if (source && this.base === 'copy') return copiedContent(source);
+    const source = this.base === 'copy' ? this.source : undefined;
+    if (source) return copiedContent(source);
+    const args = new Arguments(this.step, this.run);
     const value = args.value('content');
     const isData = (value instanceof Dict || Array.isArray(value)) && !firstUnknown(value);
     const given = isData ? knownContent(writeJson(value, PYTHON_JSON), args.origin('content')) : args.content('content');

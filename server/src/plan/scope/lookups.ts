@@ -196,7 +196,7 @@ function renderFile(scope: Scope, file: SourceFile, { options, templar }: Lookup
           .with(valuesTable(own))
           .templar()
       : templar;
-    return inner.lookUp(fileTemplate(file), toBoolean(options.get('convert_data') ?? true) !== false);
+    return inner.lookUp(fileTemplate(file), options);
   } finally {
     templateDepth--;
   }

@@ -10,7 +10,7 @@ import type { Condition } from '../../model/keywords';
 import { FREE_FORM } from '../../model/task-action';
 import { variableNameFault } from '../../model/variable-names';
 import type { Definition } from '../../model/variables';
-import { hasTemplates } from '../../model/values';
+import { hasTemplates, splitAtCommas } from '../../model/values';
 import { DELEGATED_FACTS, withFactsOf } from '../scope/delegated-facts';
 import { templateFault } from '../scope/evaluation';
 import { validateAction } from './argument-spec';
@@ -161,8 +161,7 @@ function addHost(attempt: Attempt, args: Dict): void {
   const [added, own] = [args.get('name') ?? args.get('hostname') ?? args.get('host'), run.scope.find('inventory_hostname')];
   const isSure = typeof added === 'string' && typeof own === 'string' && (!hasTemplates(task.args) || firstHostOf(host) === 'self');
   if (isSure && added.replace(/:\d+$/, '') !== own) return;
-  const given = [args.get('groups') ?? args.get('groupname') ?? args.get('group') ?? []].flat();
-  const names = given.flatMap((each): Value[] => (typeof each === 'string' ? each.split(',').map((name) => name.trim()) : [each]));
+  const names = splitAtCommas(args.get('groups') ?? args.get('groupname') ?? args.get('group') ?? []);
   joinGroups(attempt, names, isSure ? run.doubt : ADDED);
   if (!isSure) return;
   // They are variables of the inventory, whose place in the order of precedence is just below the facts.

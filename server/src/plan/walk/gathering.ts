@@ -2,12 +2,12 @@ import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { toBoolean } from '../../jinja/python';
-import { rawOf } from '../../model/keywords';
 import type { Value } from '../../jinja/values';
+import { rawOf } from '../../model/keywords';
 import type { Play } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole } from '../../model/unsimulated';
-import { hasTemplates } from '../../model/values';
+import { hasTemplates, splitAtCommas } from '../../model/values';
 import { yamlPaths } from '../../project/project';
 import type { Gathered } from '../scope/fact-variables';
 import { quietlyOnLoading } from '../scope/load-time';
@@ -36,11 +36,8 @@ function set(host: HostRun, gathered: Gathered): void {
 }
 
 function isEverySubset(subsets: Value): boolean {
-  const names = [subsets]
-    .flat()
-    .flatMap((each): Value[] => (typeof each === 'string' ? each.split(',').map((name) => name.trim()) : [each]));
   // These two bring facts of their own names only.
-  const telling = names.filter((name) => name !== '!facter' && name !== '!ohai' && name !== null);
+  const telling = splitAtCommas(subsets).filter((name) => name !== '!facter' && name !== '!ohai' && name !== null);
   return telling.every((name) => name === 'all');
 }
 

@@ -7,8 +7,8 @@ import { rawOf } from '../../model/keywords';
 import { hasTemplates } from '../../model/values';
 import type { Definition } from '../../model/variables';
 import { expandQuietly } from '../scope/evaluation';
-import { DECIDED } from './result-values';
 import type { Scope } from '../scope/scope';
+import { DECIDED } from './result-values';
 import { causesIn, type Run, type Step } from './steps';
 
 const FAILED_TASK: Cause = { kind: 'result', text: 'the task that failed' };

@@ -5,6 +5,7 @@ import { squeezed } from '../../base/words';
 import { galaxyPlatformHosts, productHosts } from '../../catalog/host-claims';
 import { codeNamesIn, familyHosts, systemInName, usualReleases } from '../../catalog/host-mentions';
 import { hasOnlyYum, HOSTS, textFact, type Host } from '../../catalog/hosts';
+import { withoutCollection } from '../../catalog/module-names';
 import { itemsIn, type Play } from '../../model/playbook';
 import { flattenTasks, literalArgument, tasksOf, type Task, type TaskItem } from '../../model/tasks';
 import { itemsOf, mapOf, textOf, textsOf } from '../../model/values';
@@ -146,7 +147,7 @@ function systemOfFamily(family: string, module: string): System {
 }
 
 function systemOfModule(written: string): System | undefined {
-  const module = written.slice(written.lastIndexOf('.') + 1);
+  const module = withoutCollection(written);
   const family = FAMILY_OF_MODULE.get(module);
   return family === undefined ? undefined : cached(systemByModule, module, () => systemOfFamily(family, module));
 }

@@ -39,10 +39,9 @@ function checkUnsafeText({ context, faults }: ExpressionIndex, sites: readonly E
     const site = error?.cause === 'unsafe-condition' ? sites.find(({ scalar }) => scalar === condition?.node) : undefined;
     if (!error || !site) continue;
     failing.add(site);
-    const asText = { ...site, ...parseSite(site.template, false) };
     reportFailure(context, visit, 'error', `${error.message}. Write the variables without braces`, {
       location: site.location,
-      fixes: () => withoutBraces(asText),
+      fixes: () => withoutBraces({ ...site, ...parseSite(site.template, false) }),
     });
   }
   return failing;
