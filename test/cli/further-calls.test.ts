@@ -24,12 +24,12 @@ const PROJECT = `
   #- roles/db/templates/spare.j2
   x`;
 
-function check() {
+function check(project = PROJECT) {
   const onCrash = (_: string, error: unknown) => {
     throw error;
   };
   const call = { paths: [ROOT], cwd: ROOT, scenario: { hosts: ['debian-12'] }, isWritable: () => true, onCrash };
-  return runCall(openFixture(PROJECT).workspace, call);
+  return runCall(openFixture(project).workspace, call);
 }
 
 const name = (path: string) => path.replace(/.*\//, '');
@@ -45,4 +45,17 @@ it('reads all of a role once, and at its other entry points and calls only what 
 it('loses no finding by that', () => {
   const found = distinctFindings(check()).map(({ rule, location }) => `${name(location.file.path)} ${rule}`);
   expect(found).toEqual(['spare.yml jinja-syntax', 'sizes.j2 task-fails']);
+});
+
+it('says once what is wrong with a value that a playbook gives a role', () => {
+  const outcomes = check(`
+    #- site.yml
+    - hosts: all
+      tasks:
+        - import_role: { name: db }
+          vars: { size: "{{ 1 | frobnicate }}" }
+    #- roles/db/tasks/main.yml
+    - debug: { msg: "{{ size }}" }`);
+  expect(outcomes.flatMap(({ findings }) => findings.map(({ rule }) => rule)).sort()).toEqual(['task-fails', 'unknown-plugin']);
+  expect(distinctFindings(outcomes).map(({ rule }) => rule)).toEqual(['unknown-plugin']);
 });
