@@ -16,6 +16,15 @@ import { mayAct, type Run, type Step } from '../walk/steps';
 
 const SOURCE_MODULES: readonly string[] = ['template', 'copy', 'unarchive', 'script'];
 
+const FOLDERS = new Map([
+  ['include_vars', 'vars'],
+  ['include_tasks', 'tasks'],
+  ['template', 'templates'],
+]);
+
+/** The folder of a role in which a module looks for the file that it is given. */
+export const searchFolderOf = (module: string): string => FOLDERS.get(module) ?? 'files';
+
 export interface Source {
   /** As the task names it. */
   readonly name: string;
@@ -30,7 +39,7 @@ export function sourceOf({ module }: Step, run: Run): Source | undefined {
   const given = module === 'script' ? (args.get(FREE_FORM) ?? args.get('cmd')) : args.get('src');
   if (typeof given !== 'string' || given === '' || given.includes('://')) return undefined;
   const name = module === 'script' ? (given.trim().split(/\s/)[0] ?? given) : given;
-  const found = findDataFile(run.scope, name, module === 'template' ? 'templates' : 'files');
+  const found = findDataFile(run.scope, name, searchFolderOf(module));
   return found === 'outside' ? undefined : { name, path: found === 'missing' ? undefined : found.path };
 }
 

@@ -7,7 +7,7 @@ import { FREE_FORM, isSplitInJinja } from '../../model/task-action';
 import { argumentTexts } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfGuards } from '../../plan/query/provenance';
 import { isGivenLevel, isUsersLevel, namesBehindArguments, namesBehindValue } from '../../plan/query/scope';
-import { otherFolderOf, sourceOf } from '../../plan/query/sources';
+import { otherFolderOf, searchFolderOf, sourceOf } from '../../plan/query/sources';
 import { conditionsOf } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
 import { isYetToFetch } from '../../project/third-party';
@@ -24,11 +24,6 @@ import { checkRoleNames } from './misspelt-role';
 import { isLeftToUsers } from './supplied-files';
 
 const MAX_NAMED = 4;
-const FOLDERS = new Map([
-  ['include_vars', 'vars'],
-  ['include_tasks', 'tasks'],
-  ['template', 'templates'],
-]);
 
 interface Miss extends Visit {
   /** All that was looked for. */
@@ -64,7 +59,7 @@ function nameToCreate(host: Host, names: readonly string[]): string | undefined 
 
 /** The files beside a missing one that are named as it is. */
 function filesLike({ role, project }: RuleContext, { step }: Miss, name: string): string[] {
-  const part = FOLDERS.get(step.module) ?? 'files';
+  const part = searchFolderOf(step.module);
   const folder = role && joinPath(role.path, dirName(name).startsWith(part) ? '.' : part, dirName(name));
   const isAlike = (each: string): boolean => extension(each) === extension(name) && !each.startsWith('main.');
   return folder ? project.workspace.list(folder).flatMap((each) => (isAlike(each) ? [joinPath(folder, each)] : [])) : [];
@@ -103,7 +98,7 @@ function wordMisses(all: readonly Miss[]): string {
   const [first] = all;
   const folder = first && names.length === 1 ? otherFolderOf(first.step, first.run, first.names[0] ?? '') : undefined;
   if (first && folder)
-    return `${listed} is in \`${folder}\`, where \`${first.step.module}\` does not look. Move it to \`${FOLDERS.get(first.step.module) ?? 'files'}\``;
+    return `${listed} is in \`${folder}\`, where \`${first.step.module}\` does not look. Move it to \`${searchFolderOf(first.step.module)}\``;
   const isChosen = all.some((miss) => namesBehindName(miss).some((name) => isOfHost(miss, name)));
   const otherwise = isChosen ? 'choose the file by something that these hosts share with the others' : 'correct the name';
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
