@@ -204,6 +204,14 @@ Findings
     }
   });
 
+  it('keeps the patch release that the project pins on both sides of a move to another host', async () => {
+    const { rolecast, put } = start();
+    put('requirements.txt', 'ansible-core==2.15.3\n');
+    put(TASKS, `- ping:\n  when: "'{{ ansible_distribution }}' == 'Debian'"\n`);
+    const { stdout } = await rolecast('diff', 'roles/web', '--host', 'debian-12', '--other-host', 'ubuntu-22.04');
+    expect(stdout).toContain('ubuntu-22.04: − ping');
+  });
+
   it('blames neither side of a move for a role that both lack, and gives no plain all-clear', async () => {
     const { rolecast, put } = start();
     put('site.yml', '- { hosts: all, roles: [absent] }');

@@ -24,8 +24,8 @@ function scopeLines(outcomes: readonly Outcome[]): string[] {
   const describe = ({ setup }: Outcome): string => {
     if (!setup) return '';
     const ids = setup.hosts.filter((host) => isChecked(setup, host)).map(({ id }) => id);
-    const { hostSource, semantics, ansibleSource } = setup;
-    return `${counted(ids.length, 'host')} (${hostSource}) with ansible-core ${semantics.version} (${ansibleSource}): ${ids.join(', ') || 'none'}`;
+    const { hostSource, semantics, ansible } = setup;
+    return `${counted(ids.length, 'host')} (${hostSource}) with ansible-core ${semantics.version} (${ansible.source}): ${ids.join(', ') || 'none'}`;
   };
   const groups = [
     ...groupBy(
@@ -45,7 +45,7 @@ function notes(outcomes: readonly Outcome[]): string[] {
   const guessed = outcomes.filter(({ setup }) => setup && basisOf(setup) === 'guessed');
   const planned = outcomes.filter(({ setup }) => setup);
   const which = guessed.length === planned.length ? 'The' : 'Some';
-  const ofAnsible = new Set(planned.flatMap(({ setup }) => setup?.ansibleNote ?? []));
+  const ofAnsible = new Set(planned.flatMap(({ setup }) => setup?.ansible.note ?? []));
   const ofGuess =
     guessed.length === 0 ? [] : [`${which} systems are guessed, so a fault on only a few of them may go unreported. ${TO_SETTLE}`];
   return [...ofAnsible, ...ofGuess].map(printable);

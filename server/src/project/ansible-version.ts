@@ -16,6 +16,8 @@ export interface VersionChoice {
   readonly older?: string;
   /** The last patch release of `version` that the project allows, where it rules out later ones. */
   readonly patch?: number;
+  /** Nothing names the version: it follows from the hosts. */
+  readonly isByHosts?: boolean;
 }
 
 const RUNTIME = 'meta/runtime.yml';
@@ -221,5 +223,13 @@ export function ansibleFor(project: Project, claimed: readonly Host[]): VersionC
   const required = requiredAnsible(project);
   const managesAny = (version: string): boolean => claimed.some((host) => canManage(host, semanticsFor(version)));
   const version = required === UNSTATED ? ANSIBLE_VERSIONS.findLast(managesAny) : undefined;
-  return version === undefined || version === required.version ? required : { version, source: 'the newest that can manage its hosts' };
+  return version === undefined || version === required.version
+    ? required
+    : { version, source: 'the newest that can manage its hosts', isByHosts: true };
+}
+
+/** A version that the user gave, perhaps with its patch release. */
+export function namedAnsible(version: string, source: string): VersionChoice {
+  const patch = Number(version.split('.')[2]);
+  return Number.isInteger(patch) ? { version, source, patch } : { version, source };
 }

@@ -31,7 +31,7 @@ function twinCall(role: Role, site: CallSite, isChosen: boolean): CallSite | und
 
 /** `target` on the hosts, and with the Ansible version and scenario, of `like`. */
 export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenario.tasksFrom): Analysis {
-  const { hosts, hostSource, fleet, kinds, semantics, ansibleSource, callSite, otherCallSites = [] } = like;
+  const { hosts, hostSource, fleet, kinds, semantics, ansible, callSite, otherCallSites = [] } = like;
   const { limit, hosts: named } = like.scenario;
   // The scenario is already filled in, and its name, hosts, limit and call site may mean nothing in the other project. The hosts are
   // replaced below: naming some only spares the search for them, which is needed where it also tells which plays run on which.
@@ -43,7 +43,7 @@ export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenar
   const twin = twinOf(callSite);
   return new Analysis({
     ...setup,
-    ...{ hosts, hostSource, kinds, semantics, ansibleSource },
+    ...{ hosts, hostSource, kinds, semantics, ansible },
     fleet: { ...fleet, ofPlay: fleet.ofPlay && setup.fleet.ofPlay },
     otherCallSites: new Map(
       [...otherCallSites].flatMap(([host, site]) => ((other) => (other ? [[host, other] as const] : []))(twinOf(site))),

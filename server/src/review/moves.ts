@@ -24,11 +24,10 @@ function sidesOf(target: Target, scenario: Scenario, move: Move): [Setup, Setup]
   const before = setUp(target, { ...scenario, eachMachine: true });
   const ansible = move.ansible ?? before.semantics.version;
   const after = setUp(target, { ...scenario, eachMachine: true, ansible, ...(move.host !== undefined && { hosts: [move.host] }) });
-  if (move.host === undefined)
-    return [before, { ...before, scenario: after.scenario, semantics: after.semantics, ansibleSource: after.ansibleSource }];
+  if (move.host === undefined) return [before, { ...before, scenario: after.scenario, semantics: after.semantics, ansible: after.ansible }];
   if ([before, after].some(({ hosts }) => new Set(hosts.map(systemIdOf)).size !== 1) || before.hosts.length !== after.hosts.length)
     throw new InputError('A move leads from one host to one other, such as --host debian-12 --other-host debian-13.');
-  return [before, { ...after, ...(move.ansible === undefined && { semantics: before.semantics }) }];
+  return [before, { ...after, ...(move.ansible === undefined && { semantics: before.semantics, ansible: before.ansible }) }];
 }
 
 function labelOf({ hosts, semantics }: Setup, move: Move): string {

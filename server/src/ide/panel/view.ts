@@ -28,14 +28,14 @@ function callSiteOf({ callSite, scenario, project }: Setup): Circumstance {
 }
 
 function circumstancesOf(setup: Setup): Circumstance[] {
-  const { hosts, hostSource, groups, groupsFromPlays, semantics, ansibleSource, role } = setup;
+  const { hosts, hostSource, groups, groupsFromPlays, semantics, ansible, role } = setup;
   const basis = basisOf(setup);
   return [
     { topic: 'hosts', text: counted(hosts.length, 'host'), source: basis === 'declared' ? hostSource : `${basis}: ${hostSource}` },
     setup.scenario.limit === undefined
       ? { topic: 'groups', text: groupsText(groups), source: groupsFromPlays && groups.length > 0 ? 'all that the plays name' : undefined }
       : { topic: 'groups', text: 'each in its own groups' },
-    { topic: 'ansible', text: `Ansible ${semantics.version}`, source: ansibleSource },
+    { topic: 'ansible', text: `Ansible ${semantics.version}`, source: ansible.source },
     ...(role ? [callSiteOf(setup)] : []),
   ];
 }

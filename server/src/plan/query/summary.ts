@@ -54,8 +54,8 @@ export function describeSetup(setup: Setup, plans: readonly HostPlan[]): [label:
   const tooOld = [...new Set(hosts.filter((host) => !canManage(host, semantics)).map(systemIdOf))];
   const lines: [string, string | false | undefined][] = [
     ['Call site', role && call + (assumed.length > 0 ? `, with ${assumed.join(' and ')}` : '')],
-    ['Ansible', `${semantics.version} (${setup.ansibleSource})`],
-    ['Note', setup.ansibleNote],
+    ['Ansible', `${semantics.version} (${setup.ansible.source})`],
+    ['Note', setup.ansible.note],
     [
       'Hosts',
       setup.kinds

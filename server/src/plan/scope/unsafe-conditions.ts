@@ -8,7 +8,6 @@ import { Template } from '../../jinja/template';
 import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { freeNames } from '../../jinja/walk';
-import { requiredAnsible } from '../../project/ansible-version';
 import type { Setup } from '../setup/setup';
 import { sharedOutcome } from './outcomes';
 import type { Scope } from './scope';
@@ -22,11 +21,8 @@ const MAX_DEPTH = 8;
 const FIRST_PATCH: Readonly<Record<number, number>> = { 14: 12, 15: 7, 16: 1 };
 
 /** Whether the project pins, or the user names, a release that still takes such a condition. */
-function predatesRefusal({ project, scenario, semantics }: Setup): boolean {
-  const isEarly = (patch: number): boolean => patch < (FIRST_PATCH[semantics.minor] ?? 0);
-  if (scenario.ansible !== undefined) return isEarly(Number(scenario.ansible.split('.')[2]));
-  const { older, patch = Infinity } = requiredAnsible(project);
-  return older !== undefined || isEarly(patch);
+function predatesRefusal({ ansible: { older, patch = Infinity }, semantics }: Setup): boolean {
+  return older !== undefined || patch < (FIRST_PATCH[semantics.minor] ?? 0);
 }
 
 const isText = (value: Value): boolean => typeof value === 'string' || (value instanceof Unknown && value.traits.type === 'str');

@@ -6,7 +6,7 @@ import { firstFew } from '../../base/words';
 import { canManage, factsFor, type Host } from '../../catalog/hosts';
 import { semanticsFor, withTemplating, type Semantics } from '../../catalog/semantics';
 import { isPlaybook } from '../../model/playbook';
-import { ansibleFor, type VersionChoice } from '../../project/ansible-version';
+import { ansibleFor, namedAnsible, type VersionChoice } from '../../project/ansible-version';
 import { entryPointName } from '../../project/call-finder';
 import { playsIn, callSiteKey, callSiteNamed, callSitesOf, findCallSite, type CallSite } from '../../project/call-sites';
 import { hostInfo, mayRun, type Member } from '../../project/fleet/fleet';
@@ -34,9 +34,8 @@ export interface Target {
 export interface Setup extends Target, ChosenHosts {
   readonly scenario: Scenario;
   readonly semantics: Semantics;
-  readonly ansibleSource: string;
-  /** Set if the project requires an ansible-core that is newer than Rolecast knows. */
-  readonly ansibleNote: string | undefined;
+  /** Why `semantics` are those of this version. */
+  readonly ansible: VersionChoice;
   readonly groups: readonly string[];
   /** Set where no group was chosen for a playbook, so that the host was put in all that its plays name. */
   readonly groupsFromPlays: boolean;
@@ -189,11 +188,11 @@ export function setUp(target: Target, given: Scenario): Setup {
   const call = role ? chooseCall(role, scenario) : { callSite: undefined, tasksFrom: undefined };
   const chosen = chooseHosts({ project, role, path: target.path, scenario, inventory, ...call }, given.hosts !== undefined);
   const isListed = chosen.hostSource !== 'chosen' && chosen.hostSource !== '.rolecast.yml';
-  const version: VersionChoice =
+  const ansible =
     scenario.ansible === undefined
       ? ansibleFor(project, isListed ? chosen.hosts : [])
-      : { version: scenario.ansible, source: given.ansible ? 'chosen' : '.rolecast.yml' };
-  const semantics = withTemplating(semanticsFor(version.version), ansibleConfig);
+      : namedAnsible(scenario.ansible, given.ansible ? 'chosen' : '.rolecast.yml');
+  const semantics = withTemplating(semanticsFor(ansible.version), ansibleConfig);
   const planned = withoutUnmanageable(chosen, semantics, scenario.ansible !== undefined);
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && (scenario.inventoryHost ?? scenario.limit) === undefined;
   const groupsOfPlays = (): string[] => [...new Set(playsIn(project, target.path).flatMap((play) => groupsOfPlay(play, scenario)))];
@@ -204,8 +203,7 @@ export function setUp(target: Target, given: Scenario): Setup {
     groupsFromPlays,
     path: target.path,
     semantics,
-    ansibleSource: version.source,
-    ansibleNote: version.note,
+    ansible,
     ...planned,
     hosts: planned.hosts.map((host) => hostVariant(host, scenario)),
     groups: groupsFromPlays ? groupsOfPlays() : (scenario.groups ?? []),

@@ -9,7 +9,6 @@ import { isUsersLevel } from '../../plan/query/scope';
 import { hostsOfOldFamilies, isChecked, isUncalledEntry, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
-import { requiredAnsible } from '../../project/ansible-version';
 import { respellsFact } from '../../project/own-plugins';
 import { projectFor } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
@@ -206,8 +205,8 @@ function isOfSubscription({ plan, step, run }: Occurrence): boolean {
   return run.packages !== undefined || effectsOf(step).some(({ kind }) => kind === 'repository');
 }
 
-function isAnsibleStated({ scenario, project }: Setup): boolean {
-  return scenario.ansible !== undefined || requiredAnsible(project).version !== NEWEST_ANSIBLE;
+function isAnsibleStated({ scenario, ansible }: Setup): boolean {
+  return scenario.ansible !== undefined || (ansible.version !== NEWEST_ANSIBLE && !ansible.isByHosts);
 }
 
 /** Judges the occurrences of a fault at one place, which takes all the hosts. */

@@ -3,7 +3,6 @@ import { cached, perObject } from '../../base/cache';
 import { compareVersions } from '../../base/versions';
 import { collectionTable, CORE, findPlugin, type Life, type Plugin } from '../../catalog/module-specs';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
-import { requiredAnsible } from '../../project/ansible-version';
 import { ANY_PART, requiredCollections, type VersionRange } from '../../project/collection-versions';
 import { hasOwnPlugin } from '../../project/own-plugins';
 import type { RuleContext } from '../engine/context';
@@ -27,13 +26,8 @@ export interface Release {
 export const isAnsibleStated = ({ setup }: RuleContext): boolean =>
   setup.scenario.ansible !== undefined || setup.semantics.version !== NEWEST_ANSIBLE;
 
-/** The project's own version, where that is older than any that Rolecast can follow. */
-function olderPin({ setup }: RuleContext): string | undefined {
-  return setup.scenario.ansible === undefined ? requiredAnsible(setup.project).older : undefined;
-}
-
 function coreRelease(context: RuleContext): Release {
-  const older = olderPin(context);
+  const { older } = context.setup.ansible;
   // The tables tell what it still had, and not all that it lacked.
   if (older) return { product: 'ansible-core', version: older, least: older, isStated: false, mayBeNewer: false, related: [] };
   const { version } = context.setup.semantics;
@@ -45,7 +39,7 @@ function coreRelease(context: RuleContext): Release {
 function collectionRelease(context: RuleContext, product: string, range: VersionRange | undefined): Release {
   const { newest = '0', bundled = {} } = collectionTable(product) ?? {};
   const { least = '0', most } = range ?? {};
-  const usual = olderPin(context) ? '0' : (bundled[context.setup.semantics.minor] ?? newest);
+  const usual = context.setup.ansible.older ? '0' : (bundled[context.setup.semantics.minor] ?? newest);
   const isCapped = most !== undefined && compareVersions(most, `${Number.parseInt(newest, 10) + 1}`) < 0;
   const version = isCapped ? most : compareVersions(least, usual) > 0 ? least : usual;
   return {
