@@ -1,11 +1,11 @@
 import { cached, perObject } from '../base/cache';
-import { nearest } from '../base/nearest';
 import { findHost, type Host } from '../catalog/hosts';
-import { nameStatus, onlyInExtra, swapsOf, unswappedPackage, type NameKind, type NameStatus } from '../catalog/names/lookup';
+import { nameStatus, onlyInExtra, unswappedPackage, type NameKind, type NameStatus } from '../catalog/names/lookup';
 import { versionedOwner } from '../catalog/names/versioned';
 import { TextCache } from '../jinja/cache';
 import type { Project } from '../project/project';
 import { BUNDLED, bundledIndex, describeEdition, indexFor, type IndexedPackage, type PackageIndex } from './host-index';
+import { findNeighbour } from './neighbours';
 import { fileKey } from './packed-index';
 import { newest, upstreamVersion } from './versions';
 
@@ -115,36 +115,14 @@ export function packagesShipping(index: PackageIndex, kind: NameKind, name: stri
   return (paths ?? []).flatMap((path) => index.find(fileKey(path) ?? '')?.providers ?? []);
 }
 
-const withoutNumbers = (name: string): string => name.replace(/\d+([.-]\d+)*(t64)?/g, '#');
-
-function findNeighbour(index: PackageIndex, name: string, isUnheardOf: boolean): string | undefined {
-  const isReal = (other: string): boolean => other !== name && index.hasPackage(other);
-  const [stem = '', number] = name.split(/(\d)/);
-  if (number !== undefined && stem.length > 2) {
-    const sameButNumbers = [...index.namesFrom(stem)].filter((other) => withoutNumbers(other) === withoutNumbers(name));
-    const otherVersion = sameButNumbers.findLast(isReal);
-    if (otherVersion !== undefined) return otherVersion;
-  }
-  const lowered = name.toLowerCase().replaceAll('_', '-');
-  if (isReal(lowered)) return lowered;
-  if (!isUnheardOf) return undefined;
-  const slip = swapsOf(name).find(isReal);
-  if (slip !== undefined) return slip;
-  // Reading every name would take too long. Most slips keep the start; the others change, add or drop the first letter.
-  const letters = [...'abcdefghijklmnopqrstuvwxyz'];
-  const near = nearest(name, index.namesFrom(lowered.slice(0, lowered.startsWith('lib') ? 4 : 1)), name.length > 8 ? 2 : 1);
-  const others = name.length > 4 ? [name.slice(1), ...letters.flatMap((letter) => [letter + name, letter + name.slice(1)])] : [];
-  return near !== undefined && isReal(near) ? near : others.find(isReal);
-}
-
 const neighbours = perObject<PackageIndex, Map<string, string | undefined>>(() => new Map());
 
-/** For a missing name: the same one with another version number, or the one that it is a misspelling of. */
+/** The package that a missing name may stand for. */
 export function nearestPackage(project: Project, host: Host, name: string): string | undefined {
   const index = indexFor(project, host);
   if (!index) return undefined;
   if (neighbours(index).size > MAX_REMEMBERED) neighbours(index).clear();
-  return cached(neighbours(index), name, () => findNeighbour(index, name, packageStatus(project, host, name).isUnheardOf === true));
+  return cached(neighbours(index), name, () => findNeighbour(index, host, name, packageStatus(project, host, name).isUnheardOf === true));
 }
 
 /** For a service, program or path with a version in it, on a host whose release has no package of that version. */

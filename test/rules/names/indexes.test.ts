@@ -20,6 +20,9 @@ describe('Debian’s bundled indexes', () => {
     ['emcached', 'memcached'],
     ['Unattended_Upgrades', 'unattended-upgrades'],
     ['libicu67', 'libicu72'],
+    ['gitt', 'git'],
+    ['unzp', 'unzip'],
+    ['postgres', 'postgresql'],
   ])('offer for %s the name %s', (name, meant) => {
     check(`- apt: { name: ${name} }`, on('debian-12'), [{ severity: 'error', message: `Use \`${meant}\``, fixed: meant, safe: false }]);
   });
@@ -27,6 +30,10 @@ describe('Debian’s bundled indexes', () => {
   test('offer no look-alike for a package that was dropped', () => {
     check('- apt: { name: php8.4-imap }', on('debian-13'), [{ message: 'not in the index of' }]);
     check('- apt: { name: dailystrips }', on('debian-13'), [{ message: 'Leave it out there' }]);
+  });
+
+  test.each(['code', 'sops', 'uv', 'chia', 'nomad', 'doppler', 'varnish-dev'])('offer no unrelated package for %s', (name) => {
+    check(`- apt: { name: ${name} }`, on('debian-12'), [{ message: 'Check its spelling' }]);
   });
 
   test('a misspelt name hides no other finding', () => {

@@ -1,0 +1,47 @@
+import { nearest } from '../base/nearest';
+import type { Host } from '../catalog/hosts';
+import { knownNames, swapsOf } from '../catalog/names/lookup';
+import type { PackageIndex } from './host-index';
+
+// An archive has so many packages that nearly any short word is a letter away from one: `code` is no slip for `cdde`.
+// So a short name is only taken for one of the common packages, which the tables list.
+
+/** From this length on, a name may be a slip for any package. */
+const MIN_LENGTH = 6;
+
+const LETTERS = [...'abcdefghijklmnopqrstuvwxyz'];
+
+const withoutNumbers = (name: string): string => name.replace(/\d+([.-]\d+)*(t64)?/g, '#');
+
+const undoubled = (name: string): string[] =>
+  [...name.matchAll(/([a-z])(?=\1)/g)].map(({ index }) => name.slice(0, index) + name.slice(index + 1));
+
+/** What a name may be a misspelling of, the likeliest first. */
+function* correctionsOf(index: PackageIndex, host: Host, name: string): Generator<string | undefined> {
+  const common = [...knownNames('package', host)];
+  const slips = [...swapsOf(name), ...undoubled(name)];
+  yield* slips.filter((each) => name.length >= MIN_LENGTH || common.includes(each));
+  // Of four letters, only one that was left out is likely.
+  yield nearest(name, name.length > 4 ? common : common.filter(({ length }) => name.length === 4 && length === 5), 1);
+  if (name.length < MIN_LENGTH) return;
+  // People shorten a long name: `postgres`.
+  yield common.find((each) => name.length >= 8 && each.length === name.length + 2 && each.startsWith(name));
+  // Reading every name would take too long. Most slips keep the start; the others change, add or drop the first letter.
+  yield nearest(name, index.namesFrom(name.toLowerCase().slice(0, name.startsWith('lib') ? 4 : 1)), name.length < 2 * MIN_LENGTH ? 1 : 2);
+  if (name.length >= 8) yield* [name.slice(1), ...LETTERS.flatMap((letter) => [letter + name, letter + name.slice(1)])];
+}
+
+/** For a missing name: the same one with another version number, or, if `isUnheardOf`, the one that it is a misspelling of. */
+export function findNeighbour(index: PackageIndex, host: Host, name: string, isUnheardOf: boolean): string | undefined {
+  const isReal = (other: string | undefined): boolean => other !== undefined && other !== name && index.hasPackage(other);
+  const [stem = '', number] = name.split(/(\d)/);
+  if (number !== undefined && stem.length > 2) {
+    const sameButNumbers = [...index.namesFrom(stem)].filter((other) => withoutNumbers(other) === withoutNumbers(name));
+    const otherVersion = sameButNumbers.findLast(isReal);
+    if (otherVersion !== undefined) return otherVersion;
+  }
+  const lowered = name.toLowerCase().replaceAll('_', '-');
+  if (isReal(lowered)) return lowered;
+  if (isUnheardOf) for (const other of correctionsOf(index, host, name)) if (isReal(other)) return other;
+  return undefined;
+}
