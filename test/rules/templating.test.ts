@@ -212,6 +212,14 @@ describe('non-boolean-condition', () => {
   const asked = '- command: ask\n  register: answer\n';
 
   test.each([
+    ['bool', []],
+    ['str', []],
+    ['int', [{ message: 'is a number' }]],
+  ])('goes by the type that SOPS notes for a value: %s', (type, expected) => {
+    check(when('secret', defaults(`secret: ENC[AES256_GCM,data:ab,iv:cd,tag:ef,type:${type}]`)), { hosts: ['debian-12'] }, expected);
+  });
+
+  test.each([
     [when('names | length', defaults('names: [a]')), 'names | length > 0'],
     [when('proxy is defined and proxy', defaults("proxy: ''")), 'and proxy is truthy'],
     [when('enabled', defaults("enabled: 'yes'")), 'enabled | bool'],

@@ -5,7 +5,7 @@ import { holds, HOLDS } from '../jinja/contents';
 import { yamlDate } from '../jinja/datetime';
 import { valueError } from '../jinja/errors';
 import { isTemplated, Template } from '../jinja/template';
-import { Unknown } from '../jinja/unknown';
+import { Unknown, type Cause } from '../jinja/unknown';
 import { Dict, type Value } from '../jinja/values';
 import type { YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
 import { parseYaml } from '../yaml/parse';
@@ -23,7 +23,10 @@ const VAULTED = new Unknown({ kind: 'vault', text: 'a vaulted value' }, { type: 
 
 /** SOPS encrypts each value of a file, and leaves its names readable. */
 const SOPS_VALUE = 'ENC[AES256_GCM,';
-const ENCRYPTED_BY_SOPS = new Unknown({ kind: 'vault', text: 'a value that SOPS encrypted' });
+const BY_SOPS: Cause = { kind: 'vault', text: 'a value that SOPS encrypted' };
+/** By how they end. Text has no entry, since it may be a template and give anything. */
+const TYPED_BY_SOPS = new Map((['bool', 'int', 'float'] as const).map((type) => [`type:${type}]`, new Unknown(BY_SOPS, { type })]));
+const ENCRYPTED_BY_SOPS = new Unknown(BY_SOPS);
 
 /** A scalar's text as a template. The same scalar always gives the same object, which is what results are memoised on. */
 export const templateOf = perObject((scalar: YamlScalar) => new Template(String(scalar.value), scalar));
@@ -71,7 +74,8 @@ const dateOf = perObject(({ value }: YamlScalar) => yamlDate(String(value)));
 function scalarValue(scalar: YamlScalar): Value {
   if (scalar.tag === 'vault') return VAULTED;
   if (scalar.tag === 'date') return dateOf(scalar);
-  if (typeof scalar.value === 'string' && scalar.value.startsWith(SOPS_VALUE)) return ENCRYPTED_BY_SOPS;
+  if (typeof scalar.value === 'string' && scalar.value.startsWith(SOPS_VALUE))
+    return TYPED_BY_SOPS.get(scalar.value.slice(scalar.value.lastIndexOf(',') + 1)) ?? ENCRYPTED_BY_SOPS;
   return typeof scalar.value === 'string' && scalar.tag !== 'unsafe' && isTemplated(scalar.value)
     ? templateOf(scalar)
     : plainScalar(scalar);

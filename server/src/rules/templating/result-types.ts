@@ -4,13 +4,13 @@ import { moduleName } from '../../catalog/modules';
 import { resultFields } from '../../catalog/results';
 import type { Expr } from '../../jinja/ast';
 import { findPlugin } from '../../jinja/registry';
-import { isTemplated } from '../../jinja/template';
 import { Unknown, type TypeName } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { stringIn } from '../../jinja/walk';
 import { isDefaultFilter } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
+import { rawValue } from '../../model/values';
 import type { ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
 import { methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
@@ -80,7 +80,7 @@ function typeOfRead(expressions: ExpressionIndex, expr: Subexpression, depth: nu
 export function writtenType(expressions: ExpressionIndex, written: Written, depth = 0): ResultType | undefined {
   if (!isSubexpression(written)) {
     if (written.kind !== 'scalar') return written.kind === 'seq' ? 'list' : 'dict';
-    return typeof written.value === 'string' && isTemplated(written.value) ? undefined : typeOfValue(written.value);
+    return typeOfValue(rawValue(written));
   }
   const { node } = written;
   if (depth > MAX_DEPTH) return undefined;
