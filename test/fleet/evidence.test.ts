@@ -72,6 +72,10 @@ test.each([
   ['a container’s image', '#- group_vars/web.yml\nimage: library/debian:12'],
   ['a domain', '#- hosts.ini\n[web]\nmail.archlinux.org'],
   ['the machine that runs CI', '#- .github/workflows/a.yml\nruns-on: ubuntu-22.04\nrun: ansible-playbook --syntax-check site.yml'],
+  ['the name of a file in the README', '#- README.md\n## Other distros\n- Copy `vars/Debian.yml` to `vars/RedHat.yml`.'],
+  ['a wish', '#- README.md\n## Roadmap\n- Support Debian 13'],
+  ['an open box', '#- README.md\n## Supported platforms\n- [ ] Debian 13'],
+  ['advice on porting', '#- README.md\nTo add support for Rocky Linux 9, copy the vars file.'],
   ['a release that is no longer supported', '#- README.md\nDebian 11 is no longer supported.'],
   [
     'a third-party role',

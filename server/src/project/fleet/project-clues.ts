@@ -58,9 +58,14 @@ const OF_SUPPORT = /\b(support|compatib|tested|platforms?\b|operating systems?\b
 const DENIES =
   /\b(not|no longer|unsupported|dropped|deprecated|removed|untested|no more|best.effort|experimental|end.of.life|eol)\b|n't\b/i;
 
+/** What is only wished for, or left to the reader. */
+const IS_TO_COME = /\b(to-?do|roadmap|planned|future|coming soon|add(ing)? (support|an?other|(a )?new))\b|\[ \]/i;
+/** Code, comments, addresses, and the names of files such as `vars/RedHat.yml`. */
+const NO_PROSE = /^```[^]*?^```|<!--[^]*?-->|\]\([^)\n]*\)|https?:\S+|(?<![\w.-])[\w.-]+\.(?:ya?ml|j2)\b/gm;
+
 const readmeOf = perObject((file: SourceFile): Readme => {
   const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
-  const text = file.text.replace(/^```[^]*?^```|<!--[^]*?-->|\]\([^)\n]*\)|https?:\S+/gm, blank);
+  const text = file.text.replace(NO_PROSE, blank);
   const readme = { supported: [] as Clue[], mentioned: [] as Clue[] };
   /** The heading, and the sentence that leads into a list. */
   let [heading, lead] = ['', ''];
@@ -69,7 +74,8 @@ const readmeOf = perObject((file: SourceFile): Readme => {
     if (line.startsWith('#')) heading = line;
     else if (/^(=|-){3,}\s*$/.test(line)) heading = lead;
     if (!isItem) lead = line.replace(/.*\. /, '');
-    if (DENIES.test(`${line} ${isItem ? lead : ''}`)) continue;
+    const said = `${line} ${isItem ? lead : ''}`;
+    if (DENIES.test(said) || IS_TO_COME.test(`${heading} ${said}`)) continue;
     const isList = isItem && OF_SUPPORT.test(`${heading} ${lead}`);
     for (const mention of systemsInProse(line)) {
       const clue = clueFrom(mention, file, index, 'the README');
