@@ -97,6 +97,14 @@ describe('a task’s own result', () => {
     },
   );
 
+  test('that has been given a prefix is offered, unless there are several', () => {
+    const probe = (name: string) => `- { command: probe, register: ${name} }\n`;
+    const use = '- { ping: , when: gpus.rc == 0 }';
+    check(probe('ai_gpus') + use, debian, [{ message: 'Did you mean `ai_gpus`?', fixed: 'when: ai_gpus.rc' }]);
+    check(probe('ai_gpus') + probe('_gpus') + use, debian, [{ fixed: 'when: _gpus.rc' }]);
+    check(probe('ai_gpus') + probe('old_gpus') + use, debian, [{ message: 'Add `register: gpus`', fixed: false }]);
+  });
+
   test('is what `until` must wait for, though another task’s may decide the rest', () => {
     const second = (test: string) => `- { command: a, register: first }\n- { command: b, register: second, ${test} }`;
     check(second('until: first is success'), debian, [{ message: 'which no retry changes', fixed: 'until: second is success' }]);

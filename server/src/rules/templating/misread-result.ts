@@ -9,6 +9,7 @@ import { builtinName } from '../../model/task-action';
 import type { Rule } from '../engine/rule';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
+import type { Flow } from '../expressions/flow';
 import { accessOf, finderOf, freeNamesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { filesNaming, isKnownToProject } from '../os-names/project-words';
@@ -136,6 +137,14 @@ const readsResultKey = ({ parent, node }: Subexpression): boolean =>
 const resultsIn = (site: ExpressionSite): Subexpression<NameExpr>[] =>
   freeNamesIn(site).filter((expr) => (isReadAsResult(expr) || readsResultKey(expr)) && isOrdinary(expr.node.name));
 
+/** The one result whose name differs by a prefix. Linters ask for the role's, and a use is then easily left behind. */
+function registeredAs(flow: Flow, name: string): string | undefined {
+  const registered = [...flow.assignments.keys()].filter((each) => flow.registrarsOf(each).length > 0);
+  const prefixed = registered.filter((each) => each.endsWith(`_${name}`));
+  const byUnderscores = registered.find((each) => each.replace(/^_+/, '') === name.replace(/^_+/, ''));
+  return byUnderscores ?? (prefixed.length === 1 ? prefixed[0] : undefined);
+}
+
 /** Nobody gives a role a task's result as an input, without a word of it anywhere in the project. */
 function checkRegistered(expressions: ExpressionIndex, expr: Subexpression<NameExpr>): void {
   const { context, flow, reach } = expressions;
@@ -146,7 +155,7 @@ function checkRegistered(expressions: ExpressionIndex, expr: Subexpression<NameE
   // As in `result_var: reply`, for a `set_fact` with a templated key.
   const asValue = new RegExp(`[:=] *["']?${name}["']? *$`, 'm');
   if (files.some(({ text }) => asValue.test(text)) || isKnownToProject(context.project, name, files)) return;
-  const meant = [`_${name}`, `__${name}`, name.replace(/^_+/, '')].find((each) => flow.registrarsOf(each).length > 0);
+  const meant = registeredAs(flow, name);
   const mayBeOfAbsentRole = !meant && context.plans.some(({ scope }) => scope.hostScope.uncertain?.kind === 'include');
   const advice = meant ? `Did you mean \`${meant}\`?` : `Add \`register: ${name}\` to the task whose result is meant.`;
   context.report({
