@@ -224,6 +224,23 @@ describe('--fix', () => {
     expect(outcomes[0]).toBe(check.mock.results[0]!.value[0]);
   });
 
+  test('a fix that does not end its finding is applied once', () => {
+    const { workspace } = openFixture(BROKEN);
+    const call = { paths: [ROOT], cwd: ROOT, scenario: { hosts: ['debian-12'] }, isWritable: () => true, onCrash: () => {} };
+    const path = `${ROOT}/tasks/main.yml`;
+    const endless = (finding) => {
+      const { length } = finding.location.file.text;
+      return { ...finding, fixes: [{ title: 'Add', safe: true, edits: [{ path, edits: [{ start: length, end: length, text: '#\n' }] }] }] };
+    };
+    const { texts } = fixUntilStable(workspace, runCall(workspace, call), {
+      unsafe: false,
+      check: (on, jobs) => runJobs(on, jobs, call),
+      complete: (on, known) => runCall(on, call, known),
+      shown: (outcomes) => distinctFindings(outcomes).map(endless),
+    });
+    expect(texts.get(path)).toBe(`${BROKEN}#\n`);
+  });
+
   test('applies a guess only when asked to', async () => {
     const { check, read } = onDisk({ 'tasks/main.yml': '- ping:\n  whne: true\n' });
     expect((await check('--fix')).status).toBe(1);

@@ -281,6 +281,9 @@ describe('braces-in-condition', () => {
     check(when(condition), old, [{ severity: 'error', message: 'does not trust the text of', fixed }]),
   );
 
+  test('has no fix that would not parse', () =>
+    check(when('"{{ name_of }}:{{ count }} in names"', known), two, [{ severity: 'error', fixed: false }]));
+
   const printsFact = `"'{{ ansible_os_family }}' == 'Debian'"`;
 
   test.each([

@@ -3,7 +3,7 @@ import { cached, groupBy } from '../base/cache';
 import { messageOf } from '../base/errors';
 import type { FileEdit } from '../base/file-edits';
 import { isInside } from '../base/paths';
-import { meet, type Span, type TextEdit } from '../base/source';
+import { lineOf, meet, type Span, type TextEdit } from '../base/source';
 import { decodeText } from '../base/text';
 import { projectFor } from '../project/project';
 import { isThirdParty } from '../project/third-party';
@@ -65,8 +65,12 @@ export function writableFiles(workspace: Workspace, paths: readonly string[]): (
 const WHOLE_FILE: Span = { start: 0, end: Infinity };
 const textEditsOf = (edit: FileEdit): readonly TextEdit[] => ('edits' in edit ? edit.edits : []);
 
-/** As many fixes as do not touch each other. The rest are found again in the next round. */
-function apart(workspace: Workspace, findings: readonly Finding[], unsafe: boolean): Applied[] {
+/** Equal for a fix that is offered again because it did not end its finding. */
+const attemptKey = ({ finding: { rule, location }, fix }: Applied): string =>
+  `${rule}\0${location.file.path}\0${lineOf(location)}\0${fix.title}`;
+
+/** As many fixes as do not touch each other, and have not been tried. The rest are found again in the next round. */
+function apart(workspace: Workspace, findings: readonly Finding[], unsafe: boolean, tried: ReadonlySet<string>): Applied[] {
   const taken = new Map<string, { path: string; spans: Span[] }>();
   const placesIn = (path: string): { path: string; spans: Span[] } => cached(taken, workspace.realPath(path), () => ({ path, spans: [] }));
   const spansOf = (edit: FileEdit): readonly Span[] => ('create' in edit ? [WHOLE_FILE] : edit.edits);
@@ -76,7 +80,7 @@ function apart(workspace: Workspace, findings: readonly Finding[], unsafe: boole
   };
   return findings.flatMap((finding) => {
     const fix = finding.fixes.find(({ safe }) => safe || unsafe);
-    if (!fix?.edits.every(isFree)) return [];
+    if (!fix?.edits.every(isFree) || tried.has(attemptKey({ finding, fix }))) return [];
     for (const edit of fix.edits) placesIn(edit.path).spans.push(...spansOf(edit));
     return [{ finding, fix }];
   });
@@ -109,7 +113,8 @@ export function fixUntilStable(start: Workspace, first: readonly Outcome[], fixi
   const hasFixes = ({ findings }: Outcome): boolean => findings.some(({ fixes }) => fixes.some(({ safe }) => safe || fixing.unsafe));
   let [workspace, outcomes, isComplete] = [start, first, true];
   for (let round = 0; ; round++) {
-    const chosen = round < MAX_ROUNDS ? compatible(workspace, apart(workspace, fixing.shown(outcomes), fixing.unsafe)) : [];
+    const tried = new Set(applied.map(attemptKey));
+    const chosen = round < MAX_ROUNDS ? compatible(workspace, apart(workspace, fixing.shown(outcomes), fixing.unsafe, tried)) : [];
     const changed = textsAfter(
       workspace,
       chosen.flatMap(({ fix }) => fix.edits),

@@ -5,7 +5,7 @@ import { HOLDS, holds, sizeOf } from './contents';
 import { isMoment } from './datetime';
 import { typeError } from './errors';
 import { overCandidates } from './join';
-import { described, findDeep, touch, typeName } from './python';
+import { brief, described, findDeep, touch, typeName } from './python';
 import { parseBack } from './python-literal';
 import type { Run } from './run';
 import { mayBeUndefined, PartialList, Unknown } from './unknown';
@@ -44,9 +44,8 @@ function withoutOmit(value: Value, native: boolean, leaf: (value: Value) => Valu
 export function finalize(root: Value, native: boolean): Value {
   return withoutOmit(root, native, (value) => {
     if (isMoment(value)) return textOf(value);
-    if (native && (value instanceof PyObject || typeName(value) === 'range')) {
-      throw typeError(`${described(value)} cannot be stored in a variable`);
-    }
+    if (native && value instanceof PyObject) throw typeError(`${described(value)} cannot be stored in a variable`);
+    if (native && typeName(value) === 'range') throw typeError(`${brief(value)} needs \`| list\` to be stored or looped over`);
     return value instanceof PyObject ? value.str() : value;
   });
 }

@@ -215,6 +215,11 @@ describe('only-on and not-on', () => {
     );
   });
 
+  it('refuses in a play that gathers no facts', () => {
+    const play = '#- site.yml\n- hosts: all\n  gather_facts: false\n  tasks:\n    - $0ping:';
+    expect(() => run('only-on', play, DEBIAN)).toThrow('No facts are gathered');
+  });
+
   it('refuses where a later task needs the result', () => {
     expect(() => run('not-on', '- $0command: id\n  register: out\n- debug: {msg: "{{ out.stdout }}"}', DEBIAN)).toThrow(
       /"debug" would fail.*\(on Debian/,

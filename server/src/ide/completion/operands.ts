@@ -5,7 +5,7 @@ import { FUNCTION_DOCS } from '../../jinja/docs';
 import { optionsOf } from '../../model/role-meta';
 import type { Binding } from '../../plan/query/scope';
 import type { Viewpoint } from '../../plan/query/scopes-at';
-import { factReference } from '../../rules/fixes/host-condition';
+import { factReference, readsFacts } from '../../rules/fixes/host-condition';
 import { joinBlocks } from '../hover/layout';
 import { subjectNamed, variableBlocks, type Subject } from '../hover/variables';
 import { registeringTasks } from '../registered';
@@ -30,10 +30,9 @@ const RANKS = { local: 1, systemFact: 2, usedHere: 3, ofRole: 4, variable: 5, ma
 
 /** The file whose way of writing facts is followed: this one, else the role's first that has one. */
 export function modelFile({ cursor, setup: { role, project } }: Surroundings): SourceFile {
-  const hasFacts = ({ text }: SourceFile): boolean => /\bansible_(facts[.[]|os_family|distribution|pkg_mgr)/.test(text);
-  return hasFacts(cursor.file)
+  return readsFacts(cursor.file)
     ? cursor.file
-    : ((role?.yamlFiles ?? []).flatMap((path) => project.read(path) ?? []).find(hasFacts) ?? cursor.file);
+    : ((role?.yamlFiles ?? []).flatMap((path) => project.read(path) ?? []).find(readsFacts) ?? cursor.file);
 }
 
 export function docOf(around: Surroundings, source: string, scopesOf?: Subject['scopesOf']): () => string {

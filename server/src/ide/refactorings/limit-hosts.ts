@@ -1,6 +1,7 @@
 // "Only on" and "not on": one more condition on a task, a block or an entry of a package map.
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
+import { encloses } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import type { PackageMap } from '../../model/package-map';
 import { flattenTasks, type TaskItem } from '../../model/tasks';
@@ -9,6 +10,7 @@ import type { Analysis } from '../../plan/query/analysis';
 import { consumerOf } from '../../plan/query/explain-package';
 import { packagesOf } from '../../plan/query/matrix';
 import type { HostPlan } from '../../plan/query/steps';
+import { hasFacts } from '../../rules/fixes/host-condition';
 import { addGuard, isWrittenIn } from '../../rules/fixes/task-edits';
 import { addEntry, addItem, indentOf, replaceInScalar } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
@@ -101,6 +103,8 @@ function limiting(id: string, words: string, keepsChosen: boolean): Refactoring 
         questions: () => [{ key: 'hosts', prompt: `${words} which hosts should ${what} apply?`, choices: hostChoices(), optional: false }],
         propose({ answers, analysis }) {
           const { hosts } = analysis.setup;
+          const steps = analysis.plans[0]?.steps.filter(({ task }) => item && encloses(item.node, task.node)) ?? [];
+          if (!steps.every(hasFacts)) throw new InputError('No facts are gathered before this, so no condition can tell the hosts apart.');
           const chosen = chosenHosts(analysis, answers.hosts);
           const kept = hosts.filter((host) => chosen.includes(host) === keepsChosen);
           const condition = kept.length > 0 ? conditionFor(analysis, kept, hosts, file) : undefined;

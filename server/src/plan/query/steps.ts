@@ -1,6 +1,7 @@
 // What other layers may use to read a plan.
 
 export { shareWalks } from '../walk/approach';
+export { mayGather } from '../walk/gathering';
 export { isFactName } from '../walk/guards';
 export { COMMAND_MODULES, commandText } from '../walk/packages';
 export { planHost } from '../walk/plan-host';

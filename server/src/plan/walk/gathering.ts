@@ -8,7 +8,7 @@ import type { Play } from '../../model/playbook';
 import { tasksOf } from '../../model/tasks';
 import { unsimulatedPlay, unsimulatedRole } from '../../model/unsimulated';
 import { hasTemplates, splitAtCommas } from '../../model/values';
-import { yamlPaths } from '../../project/project';
+import { yamlPaths, type Project } from '../../project/project';
 import type { Gathered } from '../scope/fact-variables';
 import { quietlyOnLoading } from '../scope/load-time';
 import type { RoleRun } from '../scope/role-run';
@@ -48,6 +48,11 @@ export function gather(host: HostRun, subsets: Value = null, isFiltered = false)
   if (gathered !== true || isPartial !== someUngathered) host.update({ gathered: true, someUngathered: isPartial });
 }
 
+/** `gatherFacts` is what a play says, if anything. */
+export function mayGather({ ansibleConfig }: Project, gatherFacts: Value | undefined): boolean {
+  return toBoolean(gatherFacts ?? ansibleConfig?.gathering !== 'explicit') !== false;
+}
+
 /** At the start of a play. */
 export function gatherFor(host: HostRun, play: Play): void {
   const { state, context, project } = host;
@@ -55,8 +60,7 @@ export function gatherFor(host: HostRun, play: Play): void {
   if (platform) return set(host, platform);
   const raw = play.gatherFacts;
   const wanted = hasTemplates(raw ?? null) ? quietlyOnLoading(host.scope(host.playFrame), raw) : raw;
-  const gathers = toBoolean(wanted ?? project.ansibleConfig?.gathering !== 'explicit');
-  if (gathers !== false) return gather(host, rawOf(play.node, 'gather_subset'));
+  if (mayGather(project, wanted)) return gather(host, rawOf(play.node, 'gather_subset'));
   if (state.gathered === true) return;
   const isFirst = state.time === 0 || state.gathered === 'absent';
   set(host, isFirst && !context.setup.role && !state.uncertain && !mayHaveEarlierFacts(context.setup) ? 'absent' : false);

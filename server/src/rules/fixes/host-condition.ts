@@ -3,6 +3,7 @@ import type { SourceFile } from '../../base/source';
 import { factsFor, textFact, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
 import { singleQuoted } from '../../jinja/literals';
+import { mayGather, type Step } from '../../plan/query/steps';
 
 export interface ConditionStyle {
   /** The file that the condition goes into, whose way of writing facts is followed. */
@@ -15,6 +16,17 @@ export interface ConditionStyle {
 const USUAL_FACTS = ['os_family', 'distribution', 'pkg_mgr', 'architecture'];
 const VERSION = 'distribution_major_version';
 const NUMBERED_ALIKE = new Set(['RedHat', 'CentOS', 'Rocky', 'AlmaLinux', 'OracleLinux']);
+
+export const readsFacts = ({ text }: SourceFile): boolean => /\bansible_(facts[.[]|os_family|distribution|pkg_mgr)/.test(text);
+
+/** Whether a new condition at a step may read facts. Without them it would fail on every host, or skip them all. */
+export function hasFacts({ scope, frame: { play } }: Step): boolean {
+  const { facts, context } = scope.hostScope;
+  const { role, project } = context.setup;
+  // A role is planned with facts even where its play gathers none. They are sure to be there only if it relies on them already.
+  const isAssumed = role && play && !mayGather(project, play.gatherFacts) && !project.readAll(role.yamlFiles).some(readsFacts);
+  return facts.gathered === true && !isAssumed;
+}
 
 /** A fact as this file writes facts. `name` may go on with attributes: `selinux.status`. */
 export function factReference(name: string, { text }: SourceFile): string {

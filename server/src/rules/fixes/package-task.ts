@@ -1,7 +1,7 @@
 import type { FileEdit } from '../../base/file-edits';
 import type { RuleContext, Visit } from '../engine/rule';
 import { hostsOf } from '../visits/peers';
-import { hostCondition } from './host-condition';
+import { hasFacts, hostCondition } from './host-condition';
 import { addTask, whenText } from './task-edits';
 
 interface PackageTask {
@@ -19,7 +19,7 @@ export function addPackageTask({ setup }: RuleContext, visits: readonly Visit[],
   const { node, module } = step.task;
   const wanted = hostsOf(visits);
   const others = setup.hosts.filter(({ id }) => !wanted.some((host) => host.id === id));
-  const ofHosts = hostCondition(wanted, others, { file: node.file, semantics: setup.semantics });
+  const ofHosts = hasFacts(step) ? hostCondition(wanted, others, { file: node.file, semantics: setup.semantics }) : undefined;
   if (ofHosts === undefined && others.length > 0) return undefined;
   const conditions = [...(ofHosts === undefined ? [] : [ofHosts]), ...(added.conditions ?? [])];
   const lines = [`name: ${added.title}`, `${module.includes('.') ? 'ansible.builtin.' : ''}package:`, `  name: ${added.name}`];

@@ -10,7 +10,7 @@ import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { guess } from '../fixes/fix';
 import { guardFix } from '../fixes/guards';
-import { factReference } from '../fixes/host-condition';
+import { factReference, hasFacts } from '../fixes/host-condition';
 import { addGuard, addTask, entryText, whenText } from '../fixes/task-edits';
 import { isAnsibleStated } from '../modules/releases';
 import { moduleTitle } from '../visits/arguments';
@@ -83,6 +83,7 @@ function isResultReadElsewhere(context: RuleContext, task: Task): boolean {
 function fixesFor(context: RuleContext, visit: Visit, mayMirror: boolean): Fix[] {
   const { host } = visit.plan;
   const { task } = visit.step;
+  if (!hasFacts(visit.step)) return [];
   const manager = factReference('pkg_mgr', task.node.file);
   const guard = `${manager} != '${host.ostree ? 'atomic_container' : String(host.facts.pkg_mgr)}'`;
   const text = mayMirror && !isResultReadElsewhere(context, task) ? mirrorText(visit, `${manager} == 'atomic_container'`) : undefined;

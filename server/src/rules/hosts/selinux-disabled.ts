@@ -13,7 +13,7 @@ import { fixIn } from '../engine/findings';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
 import { guardFix } from '../fixes/guards';
-import { factReference } from '../fixes/host-condition';
+import { factReference, hasFacts } from '../fixes/host-condition';
 import { addGuard } from '../fixes/task-edits';
 import { fatalCommands, scriptVisits } from '../visits/commands';
 import { faultOf } from '../visits/faults';
@@ -33,7 +33,7 @@ function guardFor({ step }: Visit): string {
 }
 
 function optIn({ role, project }: RuleContext, visit: Visit): Fix[] {
-  if (!role) return [];
+  if (!role || !hasFacts(visit.step)) return [];
   const stem = baseName(role.path).replace(/^.*\.|^ansible-role-/, '');
   const name = `${stem.replace(/\W/g, '_').replace(/^\d/, '_$&')}_manage_selinux`;
   const [path] = role.entryFiles('defaults');

@@ -10,7 +10,7 @@ import { fixIn } from '../engine/findings';
 import type { Fix, RuleContext } from '../engine/rule';
 import { isShared, removeKeepingComments } from '../fixes/entry-edits';
 import { skipFix } from '../fixes/guards';
-import { hostCondition } from '../fixes/host-condition';
+import { hasFacts, hostCondition } from '../fixes/host-condition';
 import { hostsOf } from '../visits/peers';
 import { codeList } from '../wording';
 import { isSamePlace, originOf, pathTo } from './origin';
@@ -32,7 +32,8 @@ interface Written {
 
 const asItem = (expression: string): string => formatScalar(`{{ ${expression} }}`, 'double');
 
-function conditionFor({ context, place }: Written, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+function conditionFor({ context, place, failing }: Written, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+  if (!failing.every(({ step }) => hasFacts(step))) return undefined;
   return hostCondition(wanted, unwanted, { file: place.file, semantics: context.setup.semantics });
 }
 
