@@ -123,6 +123,10 @@ describe('wrong-module', () => {
     check('- yum: name=tar', { ...on('amazon-2', 'amazon-2023'), ansible: '2.16' }, []);
   });
 
+  test('offers no other module where Ansible is too old for dnf 5', () => {
+    check('- dnf: { name: tar }', { ...on('fedora-42'), ansible: '2.14' }, [{ message: 'Use ansible-core 2.15 or later', fixed: false }]);
+  });
+
   test('knows that dnf does not hand over to yum', () => {
     check('- dnf: name=tar', { ...on('centos-7', 'rocky-9'), ansible: '2.16' }, [{ severity: 'error', hosts: ['centos-7'] }]);
   });

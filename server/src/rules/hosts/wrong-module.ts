@@ -23,7 +23,9 @@ function swap({ task }: Step, module: string): Fix[] {
 /** The module that chooses its own backend, where the task's options suit every backend. */
 function portableModule({ step, run }: Visit, all: readonly Visit[]): Fix[] {
   const { task, module } = step;
-  if (task.module.includes('{{') || task.computedArgs.length > 0) return [];
+  // `package` would choose the same backend.
+  const isOnlyBackend = run.obstacle?.kind === 'missing-library';
+  if (isOnlyBackend || task.module.includes('{{') || task.computedArgs.length > 0) return [];
   const hasOnly = (options: RegExp): boolean => [...task.arguments.keys()].every((name) => options.test(name));
   if (run.obstacle?.kind === 'no-systemd')
     return hasOnly(/^(name|state|enabled)$/) && task.arguments.has('name') ? swap(step, 'service') : [];
@@ -43,7 +45,10 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   }
   if (run.obstacle?.kind === 'no-systemd')
     return '`systemd` needs systemd, which is not the init system there. Use `service`, or skip the task';
-  if (run.obstacle?.kind === 'missing-library') return `${message}. Leave the choice of backend to Ansible`;
+  if (run.obstacle?.kind === 'missing-library') {
+    const { hasDnf5 } = context.setup.semantics;
+    return `${message}. ${hasDnf5 ? 'Leave the choice of backend to Ansible' : 'Use ansible-core 2.15 or later, which has a backend for it'}`;
+  }
   const tool = step.module === 'dnf' || step.module === 'yum' ? step.module : run.obstacle?.tool;
   if (tool === undefined) return `${message}. Skip the task there`;
   if (step.module === 'package_facts')

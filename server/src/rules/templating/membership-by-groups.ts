@@ -39,7 +39,8 @@ export const membershipByGroups: Rule = {
       const { site, node } = expr;
       const { key, keySpan } = accessOf(node.right) ?? {};
       const reason = key === undefined ? undefined : reasonToMiss(expressions, key);
-      const isLikely = key !== undefined && reason !== undefined && !isGuarded(expressions, expr, key);
+      const isSafe = key !== undefined && isGuarded(expressions, expr, key);
+      const isLikely = key !== undefined && reason !== undefined && !isSafe;
       const group = key === undefined ? expr.sourceOf(keySpan ?? node) : expr.quoted(key);
       const identity = `${site.location.file.path} ${group}`;
       if (!isLikely && (told.has(identity) || isInOwnInventory(context, key ?? ''))) continue;
@@ -50,12 +51,13 @@ export const membershipByGroups: Rule = {
       const meant = isLikely ? meantBy(key, context.setup.inventory?.inventory.groups.keys() ?? []) : undefined;
       // Where the name is misspelt, `group_names` would hide the mistake.
       const fixes = (): Fix[] => (meant && keySpan ? expr.changeTo(meant, keySpan) : expr.replace(`Change to \`${text}\``, written));
-      const fault = `\`${expr.sourceOf(node.right)}\` fails`;
+      const read = `\`${expr.sourceOf(node.right)}\``;
+      const risk = isSafe ? `${read} needs the test that the group exists` : `${read} fails if the inventory has no such group`;
       context.report({
         location: expr.location,
         severity: isLikely ? 'warning' : 'hint',
         fixes,
-        message: `${isLikely ? `${reason}, and without it ${fault}` : `${fault} if the inventory has no such group`}. ${meant ? `Did you mean \`${meant}\`?` : `Write \`${text}\`.`}`,
+        message: `${isLikely ? `${reason}, and without it ${read} fails` : risk}. ${meant ? `Did you mean \`${meant}\`?` : `Write \`${text}\`.`}`,
       });
       if (isLikely) expressions.explain(expr.location);
     }
