@@ -48,6 +48,16 @@ describe('URIs', () => {
 });
 
 describe('files on disk', () => {
+  it('asks the client to watch the folders above an opened one, up to the top of its checkout', async () => {
+    const capabilities = { workspace: { didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true } } };
+    const editor = await startEditor(`${PROJECT}\n  #- .git/HEAD`, { settings, capabilities, folders: [`${ROOT}/roles`] });
+    await installed(editor);
+    expect(editor.sent('client/registerCapability')[0].registrations[0].registerOptions.watchers).toEqual([
+      { globPattern: '**/*' },
+      { globPattern: { baseUri: `file://${ROOT}`, pattern: '*' } },
+    ]);
+  });
+
   it('asks the client to watch, and follows files that change, go and come', async () => {
     const editor = await startEditor(PROJECT, { settings });
     expect(await installed(editor)).toBe('nginx');

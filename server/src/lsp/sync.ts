@@ -1,5 +1,6 @@
 import { DidChangeConfigurationNotification, DidChangeWatchedFilesNotification, TextDocumentSyncKind } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
+import { ancestorsOf, checkoutOf } from '../project/project-root';
 import type { Server } from './server';
 import { readSettings, sectionOf, type Settings } from './settings';
 import { pathOfUri, uriOfPath } from './uris';
@@ -110,6 +111,15 @@ function rereadDisk({ disk, workspace, documents }: Server, paths?: readonly str
   return true;
 }
 
+function watchersFor({ workspace, client }: Server): lsp.FileSystemWatcher[] {
+  // Pins and READMEs may lie above an opened folder, in its checkout.
+  const above = client.workspace?.didChangeWatchedFiles?.relativePatternSupport
+    ? workspace.folders.flatMap((folder) => (checkoutOf(workspace, folder) ? ancestorsOf(workspace, folder).slice(1) : []))
+    : [];
+  // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
+  return [{ globPattern: '**/*' }, ...above.map((folder) => ({ globPattern: { baseUri: uriOfPath(folder), pattern: '*' } }))];
+}
+
 function syncDisk(server: Server): void {
   const { connection } = server;
   const reread = (paths: readonly string[] | undefined): void => {
@@ -120,6 +130,5 @@ function syncDisk(server: Server): void {
     reread(canWatch(server) && server.workspace.folders.length > 0 ? pathsOf([textDocument]) : undefined),
   );
   if (!canWatch(server)) return;
-  // Vars files, inventories and templates can have any name, and a deleted folder is reported as the folder alone.
-  server.on('ready', () => connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] }));
+  server.on('ready', () => connection.client.register(DidChangeWatchedFilesNotification.type, { watchers: watchersFor(server) }));
 }

@@ -101,7 +101,7 @@ const FOLDERS_WITH_PINS = ['', 'requirements/', 'scripts/', 'bin/', '.github/wor
 /** By folder around the project, the nearest first: the files that may hold a pin. */
 const filesWithPins = perObject((project: Project) =>
   ancestorsOf(project.workspace, project.root)
-    .filter((folder) => project.mayRead(folder))
+    .filter((folder) => project.mayConsult(folder))
     .map((folder) => {
       const names = FOLDERS_WITH_PINS.flatMap((below) => project.workspace.list(joinPath(folder, below)).map((name) => below + name));
       return { folder, names: names.filter((name) => [...PINS, README_PIN, ...SCRIPT_PINS].some(([file]) => file.test(name))) };
@@ -124,13 +124,13 @@ const requirementsBeside = perObject((project: Project): string[] => {
 
 function pinnedBeside(project: Project): Requirement[] {
   return requirementsBeside(project).flatMap((path) => {
-    const range = pinnedIn(project.read(path)?.text ?? '', PIP_REQUIREMENT);
+    const range = pinnedIn(project.consult([path])[0]?.text ?? '', PIP_REQUIREMENT);
     return range ? [{ source: relativePath(project.root, path), ...range }] : [];
   });
 }
 
 function findRequirements(project: Project): Requirement[] {
-  const textOf = (folder: string, name: string): string => project.read(joinPath(folder, name))?.text ?? '';
+  const textOf = (folder: string, name: string): string => project.consult([joinPath(folder, name)])[0]?.text ?? '';
   const runtime = allowedRange(/^requires_ansible:(.*)$/m.exec(textOf(project.root, RUNTIME))?.[1] ?? '', false);
   const nearest = (pins: typeof PINS): Requirement[] =>
     filesWithPins(project)

@@ -1,4 +1,4 @@
-import { baseName, dirName, isInside, joinPath } from '../base/paths';
+import { baseName, dirName, isInside, joinPath, normalizePath } from '../base/paths';
 import { looksLikeRole } from './role';
 import type { Workspace } from './workspace';
 
@@ -26,6 +26,13 @@ export function ancestorsOf(workspace: Workspace, path: string): string[] {
     folders.push(folder);
   }
   return folders;
+}
+
+/** The top of the git checkout that holds a path. A home folder that keeps its settings in git is none. */
+export function checkoutOf(workspace: Workspace, path: string): string | undefined {
+  const top = ancestorsOf(workspace, path).at(-1) ?? path;
+  const { HOME, USERPROFILE } = workspace.env;
+  return workspace.kind(joinPath(top, '.git')) && top !== normalizePath(HOME ?? USERPROFILE ?? '/') ? top : undefined;
 }
 
 /** For a file in `group_vars`, or in the `tasks`, `vars` or `templates` beside a playbook: the folder that holds those. */

@@ -5,7 +5,7 @@ import { isPlaybook } from '../model/playbook';
 import type { YamlDocument } from '../yaml/nodes';
 import { readAnsibleConfig, type AnsibleConfig } from './ansible-config';
 import { EMPTY_CONFIG, readConfig, type Config } from './config';
-import { ancestorsOf, CONFIG_FILE, findRoot, holdsProject } from './project-root';
+import { ancestorsOf, checkoutOf, CONFIG_FILE, findRoot, holdsProject } from './project-root';
 import { looksLikeRole, Role, ROLE_PARTS } from './role';
 import type { Workspace } from './workspace';
 import { filesBelow } from './yaml-files';
@@ -26,6 +26,7 @@ export class Project {
   readonly configPath: string | undefined;
   /** The root; or only its `roles`, where nothing else there looks like Ansible's. */
   private readonly extent: string;
+  private readonly checkout: string | undefined;
 
   constructor(
     readonly workspace: Workspace,
@@ -33,6 +34,7 @@ export class Project {
   ) {
     const roles = joinPath(root, 'roles');
     this.extent = workspace.isDirectory(roles) && !holdsProject(workspace, root) ? roles : root;
+    this.checkout = checkoutOf(workspace, root);
     this.configPath = ancestorsOf(workspace, root)
       .map((folder) => joinPath(folder, CONFIG_FILE))
       .find((path) => workspace.isFile(path));
@@ -84,6 +86,19 @@ export class Project {
       this.readable.set(path, isOwn);
     }
     return isOwn || this.isBelow(this.outsideRoles, path);
+  }
+
+  /**
+   * The search for pins, READMEs, images and plugins covers the whole git checkout, so that it finds the same whichever folder was named or
+   * opened. Rolecast chooses those files itself: no include or lookup gets that far.
+   */
+  mayConsult(path: string): boolean {
+    return this.mayRead(path) || (this.checkout !== undefined && this.isBelow([this.checkout], path));
+  }
+
+  /** Those that exist and may be consulted. */
+  consult(paths: readonly string[]): SourceFile[] {
+    return paths.flatMap((path) => (this.mayConsult(path) ? (this.workspace.source(path) ?? []) : []));
   }
 
   private isBelow(folders: readonly string[], path: string): boolean {

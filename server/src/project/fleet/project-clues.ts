@@ -96,14 +96,24 @@ export function readmeIn(project: Project, folders: readonly string[]): Readme {
 }
 
 const FOLDERS_ABOVE = 2;
-const TERRAFORM_DEPTH = 3;
+const DEPTH_AROUND = 3;
 
 /** The project's root, then the folders of its repository above that: Ansible often lives beside Terraform. */
 export const foldersAround = perObject((project: Project) =>
   ancestorsOf(project.workspace, project.root)
     .slice(0, 1 + FOLDERS_ABOVE)
-    .filter((folder) => project.mayRead(folder)),
+    .filter((folder) => project.mayConsult(folder)),
 );
+
+/** The files of those folders that lie outside the project, and not far down. */
+export const filesAround = perObject((project: Project): string[] => {
+  const { workspace, root } = project;
+  const top = foldersAround(project).at(-1) ?? root;
+  const isNear = (folder: string): boolean => folder.slice(top.length).split('/').length - 1 <= DEPTH_AROUND;
+  const isEntered = (folder: string): boolean =>
+    folder !== root && (isNear(folder) || /\/(group|host)_vars(\/|$)/.test(folder)) && project.mayConsult(folder);
+  return top === root ? [] : filesBelow(workspace, top, isEntered);
+});
 
 function readerOf(path: string): ((file: SourceFile) => Clue[]) | undefined {
   if (/\/molecule\/(.*\/)?(molecule|config)\.yml$/.test(path)) return moleculeImages;
@@ -118,18 +128,14 @@ function ciFilesIn({ workspace }: Project, folder: string): string[] {
 }
 
 const imageFiles = perObject((project: Project): string[] => {
-  const { workspace, root } = project;
-  const top = foldersAround(project).at(-1) ?? root;
-  const depth = (folder: string): number => folder.slice(top.length).split('/').length - 1;
-  const isBeside = (folder: string): boolean => folder !== root && depth(folder) <= TERRAFORM_DEPTH && project.mayRead(folder);
-  const beside = top === root ? [] : filesBelow(workspace, top, isBeside).filter((path) => /\.(tf|tfvars)$/.test(path));
+  const beside = filesAround(project).filter((path) => /\.(tf|tfvars)$/.test(path));
   const paths = [...project.files, ...foldersAround(project).flatMap((folder) => ciFilesIn(project, folder)), ...beside];
   return [...new Set(paths)].filter(readerOf);
 });
 
 /** The images that the files which `isWanted` takes build machines from. */
 export function imagesIn(project: Project, isWanted: (path: string) => boolean): Clue[] {
-  const files = project.readAll(imageFiles(project).filter(isWanted));
+  const files = project.consult(imageFiles(project).filter(isWanted));
   return distinct(files.flatMap((file) => readerOf(file.path)?.(file) ?? []));
 }
 

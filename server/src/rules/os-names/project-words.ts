@@ -1,9 +1,7 @@
-import { perObject } from '../../base/cache';
-import { isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { mapOf } from '../../model/values';
-import { foldersAround } from '../../project/fleet/project-clues';
-import { projectFor, type Project } from '../../project/project';
+import { filesAround } from '../../project/fleet/project-clues';
+import { type Project } from '../../project/project';
 import { wordPattern } from '../../semantic/files';
 import { occurrencesInDocument } from '../../semantic/occurrences';
 import type { YamlDocument, YamlNode } from '../../yaml/nodes';
@@ -11,15 +9,10 @@ import type { YamlDocument, YamlNode } from '../../yaml/nodes';
 const MAY_NAME_VARIABLES = /\.(ya?ml|md|rst|ini|json|py)$|\/(hosts|inventory|README|all)$/;
 
 /** Playbooks with an `ansible.cfg` of their own are still run with the inventory of the repository around them. */
-const variablesAround = perObject((project: Project): string[] => {
-  const { workspace, root } = project;
-  const top = foldersAround(project).at(-1) ?? root;
-  const files = top === root ? [] : projectFor(workspace, top).files;
-  return files.filter((path) => /\/(group|host)_vars\//.test(path) && !isInside(root, path));
-});
+const variablesAround = (project: Project): string[] => filesAround(project).filter((path) => /\/(group|host)_vars\//.test(path));
 
 const textFiles = (project: Project): SourceFile[] =>
-  project.readAll([...project.files, ...variablesAround(project)].filter((path) => MAY_NAME_VARIABLES.test(path)));
+  project.consult([...project.files, ...variablesAround(project)].filter((path) => MAY_NAME_VARIABLES.test(path)));
 
 /** The project's files, templates aside, in which a name stands. */
 export function filesNaming(project: Project, name: string): SourceFile[] {
