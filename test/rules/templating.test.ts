@@ -109,7 +109,7 @@ describe('membership-by-groups', () => {
     "groups['a'] is defined and inventory_hostname in groups['a']",
     '\n    - "\'a\' in groups"\n    - inventory_hostname in groups.a',
   ])('sees the guard in %s', (condition) => {
-    check(when(condition), workers, [{ severity: 'hint', message: 'needs the test that the group exists' }]);
+    check(when(condition), workers, [{ severity: 'hint', message: 'works only behind the test' }]);
   });
 
   test.each([

@@ -1,6 +1,6 @@
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
-import { conditionsOf } from '../../plan/query/steps';
+import { conditionsOf, type Step } from '../../plan/query/steps';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import type { Project } from '../../project/project';
 import type { ExpressionIndex } from '../expressions/expression-index';
@@ -37,12 +37,23 @@ function groupsAskedFor(site: ExpressionSite): string[] {
   });
 }
 
+const stepsAt = (expressions: ExpressionIndex, expr: Subexpression): Step[] =>
+  expressions.hits(expr, 'evaluated').flatMap(({ step }) => step ?? []);
+
 /** Whether a condition before it, or the same expression, asks if the group exists; or for another that left the inventory with it. */
-export function isGuarded(expressions: ExpressionIndex, expr: Subexpression, group: string): boolean {
-  const steps = expressions.hits(expr, 'evaluated').flatMap(({ step }) => step ?? []);
-  const conditions = new Set(steps.flatMap(conditionsOf).map(({ node }) => node));
+export function isTested(expressions: ExpressionIndex, expr: Subexpression, group: string): boolean {
+  const conditions = new Set(
+    stepsAt(expressions, expr)
+      .flatMap(conditionsOf)
+      .map(({ node }) => node),
+  );
   const sites = [...conditions].flatMap((node) => (node.kind === 'scalar' ? [siteOfCondition(node)] : []));
   const isGone = (other: string): boolean =>
     expressions.context.setup.inventory !== undefined && reasonToMiss(expressions, other) !== undefined;
-  return steps.length === 0 || [expr.site, ...sites].flatMap(groupsAskedFor).some((asked) => asked === group || isGone(asked));
+  return [expr.site, ...sites].flatMap(groupsAskedFor).some((asked) => asked === group || isGone(asked));
+}
+
+/** Whether no host reads the group without such a test. */
+export function isGuarded(expressions: ExpressionIndex, expr: Subexpression, group: string): boolean {
+  return stepsAt(expressions, expr).length === 0 || isTested(expressions, expr, group);
 }

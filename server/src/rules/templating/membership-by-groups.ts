@@ -3,7 +3,7 @@ import { rosterOf } from '../../plan/query/setup';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { accessOf, finderOf, pathOf } from '../expressions/subexpressions';
-import { isGuarded, reasonToMiss } from './absent-groups';
+import { isGuarded, isTested, reasonToMiss } from './absent-groups';
 
 const membershipsIn = finderOf(['compare'], ({ left, operator, right, more }) => {
   const [holder, group = 'all', ...deeper] = (right.kind === 'call' ? undefined : pathOf(right)) ?? [];
@@ -39,8 +39,7 @@ export const membershipByGroups: Rule = {
       const { site, node } = expr;
       const { key, keySpan } = accessOf(node.right) ?? {};
       const reason = key === undefined ? undefined : reasonToMiss(expressions, key);
-      const isSafe = key !== undefined && isGuarded(expressions, expr, key);
-      const isLikely = key !== undefined && reason !== undefined && !isSafe;
+      const isLikely = key !== undefined && reason !== undefined && !isGuarded(expressions, expr, key);
       const group = key === undefined ? expr.sourceOf(keySpan ?? node) : expr.quoted(key);
       const identity = `${site.location.file.path} ${group}`;
       if (!isLikely && (told.has(identity) || isInOwnInventory(context, key ?? ''))) continue;
@@ -52,7 +51,10 @@ export const membershipByGroups: Rule = {
       // Where the name is misspelt, `group_names` would hide the mistake.
       const fixes = (): Fix[] => (meant && keySpan ? expr.changeTo(meant, keySpan) : expr.replace(`Change to \`${text}\``, written));
       const read = `\`${expr.sourceOf(node.right)}\``;
-      const risk = isSafe ? `${read} needs the test that the group exists` : `${read} fails if the inventory has no such group`;
+      const risk =
+        key !== undefined && isTested(expressions, expr, key)
+          ? `${read} works only behind the test that the group exists`
+          : `${read} fails if the inventory has no such group`;
       context.report({
         location: expr.location,
         severity: isLikely ? 'warning' : 'hint',
