@@ -21,6 +21,10 @@ describe.each([
     expect(titlesOf(play(false, `tasks: [${task}]`), 'site.yml')).toEqual([]);
   });
 
+  it('not after a task has replaced `ansible_facts`', () => {
+    expect(titlesOf(play(true, `tasks: [set_fact: { ansible_facts: { a: 1 } }, ${task}]`), 'site.yml')).toEqual([]);
+  });
+
   it('in a role whose play gathers none only if the role relies on them', () => {
     const usual = titlesOf(role(true), 'roles/web');
     expect(usual).not.toEqual([]);

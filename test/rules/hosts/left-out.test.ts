@@ -14,6 +14,12 @@ const both = on('debian-12', 'rocky-9');
 describe('missing-file', () => {
   const check = checker(missingFile, taskFails);
 
+  test.each(['include_vars', 'include_tasks'])('says that %s does not take the empty list of `first_found`', (module) => {
+    const task = `- ${module}: "{{ lookup('first_found', params) }}"\n  vars: { params: { files: ["{{ ansible_os_family }}.yml"], paths: [vars, tasks], skip: true } }`;
+    const file = module === 'include_vars' ? '#- vars/Debian.yml\na: 1' : '#- tasks/Debian.yml\n- ping:';
+    check(`${task}\n${file}`, both, [{ hosts: ['rocky-9'], message: 'gives an empty list', fixed: false }]);
+  });
+
   test('says that a template lies among the files to copy', () =>
     check('- template: { src: motd, dest: /etc/motd }\n#- files/motd\nhello', both, [
       { message: '`motd` is in `files`, where `template` does not look. Move it to `templates`' },

@@ -36,6 +36,12 @@ describe('Debian’s bundled indexes', () => {
     check(`- apt: { name: ${name} }`, on('debian-12'), [{ message: 'Check its spelling' }]);
   });
 
+  test('offer to remove only a package that is gone', () => {
+    check('- apt: { name: [tar, kubectx-nightly] }', on('debian-13'), [{ fixed: false }]);
+    check('- dnf: { name: [tar, htop] }', on('rhel-9'), [{ message: 'EPEL', fixed: false }]);
+    check('- apt: { name: [tar, dailystrips] }', on('debian-13'), [{ fixed: '[tar]' }]);
+  });
+
   test('a misspelt name hides no other finding', () => {
     check('- apt: { name: [ngnix, httpd-tolos] }\n- service: { name: httpd, state: started }', on('debian-12'), [
       'ngnix',

@@ -25,7 +25,8 @@ export function hasFacts({ scope, frame: { play } }: Step): boolean {
   const { role, project } = context.setup;
   // A role is planned with facts even where its play gathers none. They are sure to be there only if it relies on them already.
   const isAssumed = role && play && !mayGather(project, play.gatherFacts) && !project.readAll(role.yamlFiles).some(readsFacts);
-  return facts.gathered === true && !isAssumed;
+  // `set_fact` of `ansible_facts` hides them all.
+  return facts.gathered === true && !isAssumed && scope.binding('ansible_facts')?.level !== 'set_fact';
 }
 
 /** A fact as this file writes facts. `name` may go on with attributes: `selinux.status`. */

@@ -30,6 +30,12 @@ interface Miss extends Visit {
   readonly names: readonly string[];
 }
 
+/** What a lookup gives that may find nothing. Ansible takes it for the name `[]`. */
+function isGivenEmptyList({ run: { args } }: Visit): boolean {
+  const name = args?.get(FREE_FORM) ?? args?.get('file');
+  return Array.isArray(name) && name.length === 0;
+}
+
 function namesMissedBy({ step, run }: Visit): readonly string[] | undefined {
   if (run.fault) return run.fault.kind === 'missing-file' && !isSplitInJinja(step.task) ? (run.fault.names ?? []) : undefined;
   const source = sourceOf(step, run);
@@ -80,6 +86,7 @@ function siblingFor(context: RuleContext, miss: Miss, name: string): string | un
 
 function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
   const fixes = all.flatMap((miss) => {
+    if (isGivenEmptyList(miss)) return [];
     const name = nameToCreate(miss.plan.host, miss.names);
     const sibling = name === undefined ? undefined : siblingFor(context, miss, name);
     return name === undefined || sibling === undefined ? [] : createFromSibling(context.project, name, sibling);
@@ -90,6 +97,8 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
 }
 
 function wordMisses(all: readonly Miss[]): string {
+  if (all.every(isGivenEmptyList))
+    return 'the lookup finds no file and gives an empty list, which does not skip the task. Add a file for it, or loop over `query(…)`';
   const isChoice = all.some(({ names }) => names.length !== 1);
   const names = [...new Set(all.flatMap((miss) => miss.names))].map((name) => `\`${name}\``);
   const listed = wordList(names.length > MAX_NAMED + 1 ? [...names.slice(0, MAX_NAMED), `${names.length - MAX_NAMED} more`] : names, 'or');

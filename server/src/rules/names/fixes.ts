@@ -30,6 +30,9 @@ interface Written {
   readonly byNewName: ReadonlyMap<string, readonly Use[]>;
 }
 
+/** Otherwise a repository or another spelling may bring it, and whoever wrote it wants it. */
+const isGone = ({ status }: Use): boolean => !(status.needsRepository ?? status.maker ?? status.isUnheardOf);
+
 const asItem = (expression: string): string => formatScalar(`{{ ${expression} }}`, 'double');
 
 function conditionFor({ context, place, failing }: Written, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
@@ -91,7 +94,8 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
   const { name, place, fine, failing, byNewName } = written;
   const { value } = entry;
   const newNames = [...byNewName.keys()].filter((newName) => newName !== '' && !map.entry(newName));
-  if (fine.length === 0 && newNames.length === 0) return [fixIn(place, `Remove \`${name}\``, false, removeKeepingComments(map, entry))];
+  if (fine.length === 0 && newNames.length === 0)
+    return failing.every(isGone) ? [fixIn(place, `Remove \`${name}\``, false, removeKeepingComments(map, entry))] : [];
   if (fine.length === 0) return renaming(written);
   const keeping = excluding(written);
   if (keeping === undefined || isShared(entry) || map.flow) return [];
@@ -114,7 +118,8 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
   return [fixIn(place, title, false, [...addItem(value, asItem(keeping)), ...additions])];
 }
 
-function leavingOut({ name, place, scalar, parent, fine, byNewName }: Written): Fix[] {
+function leavingOut({ name, place, scalar, parent, fine, failing, byNewName }: Written): Fix[] {
+  if (!failing.every(isGone)) return [];
   const isInList = parent && !isEntry(parent) && parent.kind === 'seq' && parent.items.length > 1 && scalar.value === name;
   return isInList && fine.length === 0 && byNewName.has('') ? [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))] : [];
 }
