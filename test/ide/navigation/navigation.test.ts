@@ -5,7 +5,7 @@ import { definitionsOf } from '../../../server/src/ide/navigation/definition';
 import { ansibleProjectOf } from '../../../server/src/ide/ansible-files';
 import { outlineOf, type OutlineSymbol } from '../../../server/src/ide/navigation/outline';
 import { highlightsOf, linksIn, referencesTo } from '../../../server/src/ide/navigation/references';
-import { prepareRename, rename } from '../../../server/src/ide/navigation/rename';
+import { prepareRename, rename, renameNote } from '../../../server/src/ide/navigation/rename';
 import { subjectAt } from '../../../server/src/ide/navigation/subject';
 import { workspaceSymbols } from '../../../server/src/ide/navigation/workspace-symbols';
 import { Session } from '../../../server/src/ide/session';
@@ -143,6 +143,36 @@ describe('rename', () => {
     for (const edit of rename(subject, name)) files[edit.path] = applyEdits(files[edit.path]!, 'edits' in edit ? edit.edits : []);
     expect(files).toEqual(open(fixture.replaceAll('OLD', name)).files);
   }
+
+  describe('in a project that lacks a role', () => {
+    const project = (name: string, tasks = '[]', playbook = 'site.yml') =>
+      `#- group_vars/all.yml\n$0${name}: 1\n#- ansible.cfg\n#- ${playbook}\n- { hosts: all, roles: [acme.web-proxy], tasks: ${tasks} }`;
+    const reading = (name: string) => `[debug: { var: ${name} }]`;
+
+    it.each([project('port'), project('web_proxy_port', reading('web_proxy_port'))])('refuses what may be for it: %j', (fixture) =>
+      expect(() => prepareRename(open(fixture).subject)).toThrow('it may be for the role acme.web-proxy (site.yml:1)'),
+    );
+
+    it('changes what is the project’s own', () => check(project('OLD', reading('OLD')), 'port', 'own_port'));
+    it('goes on where only a test calls it', () => check(project('OLD', '[]', 'tests/test.yml'), 'port', 'own_port'));
+  });
+
+  it('names the scripts that pass a variable, and the files beside the project that set it', () => {
+    const { subject } = open(`
+      #- .git/HEAD
+      #- ansible/ansible.cfg
+      #- ansible/site.yml
+      - { hosts: all, vars: { $0port: 1 } }
+      #- ansible/deploy.sh
+      ansible-playbook site.yml -e '{"port": 2}'
+      #- ansible/serve.sh
+      port=3
+      #- .github/workflows/ci.yml
+      run: ansible-playbook site.yml -e port=4
+      #- etc/globals.yml
+      port: 5`);
+    expect(renameNote(subject)).toContain('stays as it is in deploy.sh, ../.github/workflows/ci.yml, ../etc/globals.yml,');
+  });
 
   it('changes a variable in a template that is longer than a YAML value may be', () =>
     check(

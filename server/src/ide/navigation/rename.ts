@@ -15,6 +15,7 @@ import { filesMentioning } from '../../semantic/files';
 import { handlerMentionsOf, mentionsOfHandler } from '../../semantic/handlers';
 import { usesIn } from '../../semantic/jinja-uses';
 import { distinct, filesWithWord, occurrencesOf, sitesIn } from '../../semantic/occurrences';
+import { settersAround } from './outside-uses';
 import { highlightsOf } from './references';
 import type { Subject } from './subject';
 import { localsOf } from '../../semantic/template-locals';
@@ -171,7 +172,11 @@ export function rename(subject: Subject, newName: string): FileEdit[] {
 /** Names the files that were left alone although they have a key or a use of the variable's name. */
 export function renameNote(subject: Subject): string | undefined {
   const name = variableOf(subject);
-  const paths = name === undefined ? [] : strayFiles(subject.project, name).map(({ path }) => relativePath(subject.project.root, path));
+  if (name === undefined) return undefined;
+  const { project } = subject;
+  const renamed = new Set(occurrencesOf(project, name).map(({ file }) => file.path));
+  const left = new Set([...strayFiles(project, name).map(({ path }) => path), ...settersAround(project, name)]);
+  const paths = [...left].filter((path) => !renamed.has(path)).map((path) => relativePath(project.root, path));
   const shown = paths.length > MAX_FILES_NAMED ? [...paths.slice(0, MAX_FILES_NAMED), `${paths.length - MAX_FILES_NAMED} more`] : paths;
   return paths.length > 0 ? `\`${name}\` stays as it is in ${shown.join(', ')}, which no playbook or role loads.` : undefined;
 }

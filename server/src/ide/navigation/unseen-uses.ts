@@ -28,6 +28,7 @@ import { localsOf, type Local } from '../../semantic/template-locals';
 import { mayLoad, namespacesOf, usesOfNamespace } from '../../semantic/namespaces';
 import { isTemplateFile } from '../../project/template-files';
 import { hasYamlExtension } from '../../project/yaml-files';
+import { useByAbsentRole } from './outside-uses';
 
 // Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
 
@@ -293,6 +294,7 @@ export function unseenUse(
 ): string | undefined {
   return (
     unreadableMention(project, name, true) ??
+    useByAbsentRole(project, name, occurrences) ??
     oddUse(project, name) ??
     maybeLoaded(project, name) ??
     namespaceUse(project, name, occurrences) ??

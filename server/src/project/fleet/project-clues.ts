@@ -1,12 +1,11 @@
 import { perObject } from '../../base/cache';
-import { baseName, dirName, isInside, joinPath } from '../../base/paths';
+import { baseName, dirName, isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { imageHosts } from '../../catalog/host-claims';
 import { systemInName, systemsInProse } from '../../catalog/host-mentions';
 import type { Project } from '../project';
-import { ancestorsOf } from '../project-root';
 import { readmesIn } from '../readmes';
-import { filesBelow } from '../yaml-files';
+import { ciFilesAround, filesAround } from '../files-around';
 import { clueFrom, distinct, type Clue } from './clue';
 
 // What the files around the Ansible code say of its systems: images and the README.
@@ -95,26 +94,6 @@ export function readmeIn(project: Project, folders: readonly string[]): Readme {
   };
 }
 
-const FOLDERS_ABOVE = 2;
-const DEPTH_AROUND = 3;
-
-/** The project's root, then the folders of its repository above that: Ansible often lives beside Terraform. */
-export const foldersAround = perObject((project: Project) =>
-  ancestorsOf(project.workspace, project.root)
-    .slice(0, 1 + FOLDERS_ABOVE)
-    .filter((folder) => project.mayConsult(folder)),
-);
-
-/** The files of those folders that lie outside the project, and not far down. */
-export const filesAround = perObject((project: Project): string[] => {
-  const { workspace, root } = project;
-  const top = foldersAround(project).at(-1) ?? root;
-  const isNear = (folder: string): boolean => folder.slice(top.length).split('/').length - 1 <= DEPTH_AROUND;
-  const isEntered = (folder: string): boolean =>
-    folder !== root && (isNear(folder) || /\/(group|host)_vars(\/|$)/.test(folder)) && project.mayConsult(folder);
-  return top === root ? [] : filesBelow(workspace, top, isEntered);
-});
-
 function readerOf(path: string): ((file: SourceFile) => Clue[]) | undefined {
   if (/\/molecule\/(.*\/)?(molecule|config)\.yml$/.test(path)) return moleculeImages;
   if (baseName(path) === 'Vagrantfile') return vagrantBoxes;
@@ -122,14 +101,9 @@ function readerOf(path: string): ((file: SourceFile) => Clue[]) | undefined {
   return /\/(\.(github|gitea|forgejo)\/workflows\/[^/]*|\.gitlab-ci|\.travis)\.ya?ml$/.test(path) ? matrixImages : undefined;
 }
 
-function ciFilesIn({ workspace }: Project, folder: string): string[] {
-  const workflows = ['.github', '.gitea', '.forgejo'].map((name) => joinPath(folder, name, 'workflows'));
-  return [folder, ...workflows].flatMap((each) => workspace.list(each).map((name) => joinPath(each, name)));
-}
-
 const imageFiles = perObject((project: Project): string[] => {
   const beside = filesAround(project).filter((path) => /\.(tf|tfvars)$/.test(path));
-  const paths = [...project.files, ...foldersAround(project).flatMap((folder) => ciFilesIn(project, folder)), ...beside];
+  const paths = [...project.files, ...ciFilesAround(project), ...beside];
   return [...new Set(paths)].filter(readerOf);
 });
 

@@ -4,11 +4,12 @@ import type { SourceFile } from '../../base/source';
 import { isLinux } from '../../catalog/hosts';
 import { isInRole, yamlPaths, type Project } from '../project';
 import type { Role } from '../role';
+import { foldersAround } from '../files-around';
 import { isCopiedIn, isPublished, isThirdParty } from '../third-party';
 import { distinct, familiesOf, overlap, type Clue } from './clue';
 import { branchesIn, modulesIn, releasesIn, repositoriesIn } from './code-clues';
 import { NO_POOL, type Pool } from './infer';
-import { foldersAround, imagesIn, imagesOfRole, readmeIn, type Readme } from './project-clues';
+import { imagesIn, imagesOfRole, readmeIn, type Readme } from './project-clues';
 
 const ROLE_FOLDER = /^(.*)\/(?:tasks|defaults|meta|handlers|vars|molecule|tests?)\/|^(.*)\/Vagrantfile$/;
 

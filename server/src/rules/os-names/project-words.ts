@@ -1,6 +1,6 @@
 import type { SourceFile } from '../../base/source';
 import { mapOf } from '../../model/values';
-import { filesAround } from '../../project/fleet/project-clues';
+import { filesAround } from '../../project/files-around';
 import { type Project } from '../../project/project';
 import { wordPattern } from '../../semantic/files';
 import { occurrencesInDocument } from '../../semantic/occurrences';
