@@ -61,6 +61,17 @@ describe('a deployment’s systems are inferred from', () => {
     expect(hostInfo(setup, setup.hosts[0]!)).toMatchObject({ basis: 'inferred', groups: ['web'], machines: ['web1'] });
   });
 
+  test.each([
+    ['arch', true],
+    ['arch_hosts', true],
+    ['arch_arm64', false],
+    ['archive', false],
+  ])('the group %s as Arch Linux: %s', (group, isArch) => {
+    expect(idsOf(`#- hosts.ini\n[${group}]\nweb1\n#- site.yml\n- { hosts: all, tasks: [ping: ] }`, 'site.yml').join() === 'arch').toBe(
+      isArch,
+    );
+  });
+
   test('the name of a machine, before anything that the whole project says', () => {
     const setup = setupOf(`${WEB.replace('web1', 'web-rocky9-1')}#- README.md\nDebian 12`);
     const [{ location } = expect.fail()] = hostInfo(setup, setup.hosts[0]!).evidence;

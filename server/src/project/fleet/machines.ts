@@ -99,8 +99,11 @@ function familyNamed(name: string): Clue['hosts'] | undefined {
   return /^(red_?hat|rhel)$/i.test(name) ? familyHosts('RedHat') : undefined;
 }
 
+/** Elsewhere the word more often means an architecture. */
+const OF_ARCH = /^arch(?=$|[_-]?(hosts?|servers?|nodes?|machines?|desktops?|workstations?|laptops?|vms?)(?![a-z]))/i;
+
 function cluesInName(name: string, location: Location | undefined): Clue[] {
-  const mention = systemInName(name);
+  const mention = systemInName(name.replace(OF_ARCH, 'archlinux-'));
   if (!mention || !location) return [];
   const hosts = familyNamed(name) ?? (name.toLowerCase() === 'debian' ? familyHosts('Debian') : mention.hosts);
   const span = { start: location.start, end: location.end };
