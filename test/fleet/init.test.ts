@@ -64,6 +64,14 @@ test('lists the platforms of a role as hosts', async () => {
   expect(config.hosts).toEqual(['debian-12', 'debian-13']);
 });
 
+test('leaves `hosts` as a comment where the roles are for different systems', async () => {
+  const roles = (second: string) =>
+    `#- galaxy.yml\n#- roles/a/tasks/main.yml\n- apt: { name: git }\n#- roles/b/tasks/main.yml\n- ${second}: { name: git }`;
+  const mixed = await init(roles('pacman'));
+  expect([mixed.config, mixed.text.includes('  # - arch\n')]).toEqual([{ version: 1 }, true]);
+  expect((await init(roles('apt'))).config.hosts).toContain('debian-13');
+});
+
 test('never overwrites', async () => {
   expect((await init(`${DEPLOYMENT}#- .rolecast.yml\n# Mine`)).text).toBe('# Mine\n');
 });

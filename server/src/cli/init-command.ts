@@ -13,6 +13,7 @@ import { printable } from './terminal-text';
 
 const EVIDENCE_SHOWN = 3;
 const MOST_ALTERNATIVES = 5;
+const MIXED = 'The roles and playbooks are for different systems, and each is checked on its own. `hosts` would hold for them all.';
 
 /** A real machine's system is written as the built-in host of the same release, so that the file does not need the facts. */
 const idsOf = (hosts: readonly Host[]): string[] => [
@@ -31,7 +32,8 @@ function isWritten({ name, systems }: SurveyEntry): boolean {
   return !isVague && systems.basis !== 'guessed' && systems.standsInFor === undefined && idsOf(systems.hosts).length > 0;
 }
 
-function configText(project: Project, { entries, isDeployment, inventories }: Survey, isInventoryGiven: boolean): string {
+function configText(project: Project, { entries, isDeployment, isMixed, inventories }: Survey, isInventoryGiven: boolean): string {
+  const isInForce = (entry: SurveyEntry): boolean => !isMixed && isWritten(entry);
   const folder = project.configFolder;
   const value = (ids: readonly string[]): string => inlineYaml(ids.length === 1 ? ids[0] : ids, false);
   const listed = new Set<string>();
@@ -41,15 +43,15 @@ function configText(project: Project, { entries, isDeployment, inventories }: Su
       ? [`${inlineYaml(entry.name, false)}: ${value(ids)}`]
       : ids.filter((id) => !listed.has(id) && listed.add(id)).map((id) => `- ${id}`);
     if (lines.length === 0) return '';
-    return `  # ${reasonFor(entry, folder)}\n${lines.map((each) => `  ${isWritten(entry) ? '' : '# '}${each}\n`).join('')}`;
+    return `  # ${reasonFor(entry, folder)}\n${lines.map((each) => `  ${isInForce(entry) ? '' : '# '}${each}\n`).join('')}`;
   };
   const paths = inventories.map((path) => relativePath(folder, path));
   const inventory =
     isInventoryGiven || (paths.length === 1 && !project.ansibleConfig?.inventory.length) ? `defaults:\n  inventory: ${value(paths)}\n` : '';
   const heading = isDeployment
     ? '# What each group or machine runs. A list means any of them, and the most specific entry wins.'
-    : '# The systems that the project supports.';
-  const key = `${entries.some(isWritten) ? '' : '# '}${isDeployment ? 'fleet' : 'hosts'}:`;
+    : `# ${isMixed ? MIXED : 'The systems that the project supports.'}`;
+  const key = `${entries.some(isInForce) ? '' : '# '}${isDeployment ? 'fleet' : 'hosts'}:`;
   return `version: 1\n${inventory}\n${heading}\n# \`rolecast hosts\` lists the ids.\n${key}\n${entries.map(line).join('')}`;
 }
 
@@ -98,6 +100,7 @@ export const init: Command = (args, terminal) => {
     survey.isDeployment && facts.length === 0
       ? ' Or let the machines say: `ansible all -m setup --tree facts`, then `rolecast init --facts facts`.'
       : '';
-  terminal.out(`\nWrote ${relativePath(cwd, path)}. Correct it: a fault on a system that it names is an error.${better}\n`);
+  const advice = survey.isMixed ? MIXED : 'Correct it: a fault on a system that it names is an error.';
+  terminal.out(`\nWrote ${relativePath(cwd, path)}. ${advice}${better}\n`);
   return 0;
 };

@@ -1,13 +1,14 @@
 import { groupBy } from '../../base/cache';
+import { textFact } from '../../catalog/hosts';
 import { playsIn, findCallSite, type CallSite } from '../../project/call-sites';
-import type { Evidence, Member } from '../../project/fleet/fleet';
+import type { Evidence } from '../../project/fleet/fleet';
 import type { Systems } from '../../project/fleet/infer';
 import { isController, type Machine } from '../../project/fleet/machines';
 import { machinesIn } from '../../project/machine-facts';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import { isThirdParty } from '../../project/third-party';
-import { fleetOfPlaybook, fleetOfRole } from './fleet-choice';
+import { fleetOfPlaybook, fleetOfRole, type FleetChoice } from './fleet-choice';
 import { Fleets } from './fleets';
 import { withConfig, type Scenario } from './scenario';
 import { chooseInventory } from './setup';
@@ -24,6 +25,8 @@ export interface Survey {
   /** Otherwise the entries are what the project claims, and have no names. */
   readonly isDeployment: boolean;
   readonly entries: readonly SurveyEntry[];
+  /** Whether its roles and playbooks claim different distributions, so that no one list is true of them all. */
+  readonly isMixed: boolean;
   readonly inventories: readonly string[];
 }
 
@@ -81,8 +84,19 @@ function surveyOfMachines(fleets: Fleets): SurveyEntry[] {
   return entries;
 }
 
+const distributionsOf = ({ fleet }: FleetChoice): string =>
+  [
+    ...new Set(
+      fleet.members.flatMap(({ basis, hosts, standsInFor }) =>
+        basis === 'guessed' ? [] : (standsInFor ?? hosts.map(({ facts }) => textFact(facts, 'distribution'))),
+      ),
+    ),
+  ]
+    .sort()
+    .join();
+
 /** For a project without machines: what its playbooks and roles are for. */
-function surveyOfClaims(fleets: Fleets): Member[] {
+function surveyOfClaims(fleets: Fleets): Survey {
   const { project } = fleets;
   const playbooks = project.roles.some(({ path }) => path === project.root) ? [] : realPlaybooks(fleets);
   const roles = project.roles.filter((role) => !isTestFile(project, `${role.path}/`) && !isThirdParty(role));
@@ -97,14 +111,19 @@ function surveyOfClaims(fleets: Fleets): Member[] {
       keyOf,
     ).values(),
   ].flatMap((same) => same.slice(0, 1));
-  return members.some(({ basis }) => basis !== 'guessed') ? members.filter(({ basis }) => basis !== 'guessed') : members;
+  const claimed = members.some(({ basis }) => basis !== 'guessed') ? members.filter(({ basis }) => basis !== 'guessed') : members;
+  return {
+    isDeployment: false,
+    entries: claimed.map((systems) => ({ name: '', systems })),
+    isMixed: new Set(choices.map(distributionsOf).filter(Boolean)).size > 1,
+    inventories: [],
+  };
 }
 
 /** `facts` are files or folders with the facts of its machines. Throws an `InputError` if one has none. */
 export function surveyFleet(project: Project, scenario: Scenario, facts: readonly string[]): Survey {
   for (const path of facts) machinesIn(project, path);
   const fleets = new Fleets(project, chooseInventory(project, withConfig(project, scenario)), [...project.config.facts, ...facts]);
-  const { isDeployment, source } = fleets;
-  const entries = isDeployment ? surveyOfMachines(fleets) : surveyOfClaims(fleets).map((systems) => ({ name: '', systems }));
-  return { isDeployment, entries, inventories: isDeployment ? (source?.paths ?? []) : [] };
+  if (!fleets.isDeployment) return surveyOfClaims(fleets);
+  return { isDeployment: true, entries: surveyOfMachines(fleets), isMixed: false, inventories: fleets.source?.paths ?? [] };
 }
