@@ -142,6 +142,11 @@ describe('use-ansible-facts', () => {
 });
 
 describe('extract-tasks', () => {
+  it('takes all of a file’s first task where the selection starts inside it', () => {
+    const { texts } = run('extract-tasks', '# About\n- name: a\n  $0ping:\n- ping:$1\n', { name: 'x' });
+    expect(Object.values(texts)).toEqual(['---\n- name: a\n  ping:\n- ping:\n', '# About\n- name: X\n  import_tasks: x.yml\n']);
+  });
+
   it('moves tasks out of a block with their comments', () =>
     check(
       'extract-tasks',
@@ -217,7 +222,7 @@ describe('only-on and not-on', () => {
 
   it('refuses in a play that gathers no facts', () => {
     const play = '#- site.yml\n- hosts: all\n  gather_facts: false\n  tasks:\n    - $0ping:';
-    expect(() => run('only-on', play, DEBIAN)).toThrow('No facts are gathered');
+    expect(() => run('only-on', play, DEBIAN)).toThrow('gathers no facts');
   });
 
   it('refuses where a later task needs the result', () => {

@@ -69,7 +69,7 @@ export const extractTasks: Refactoring = {
         const lines = blockSpan(file, { start: itemSpan(list, first).start, end: itemSpan(list, last).end });
         // Comments at the head of a file are about the file.
         const isHead = /^\ufeff?(---\s*)?$/.test(file.text.slice(0, lines.start)) && span.start > lines.start;
-        const start = isHead ? file.lineSpan(file.positionAt(span.start).line).start : lines.start;
+        const start = isHead ? file.lineSpan(file.positionAt(Math.min(span.start, itemSpan(list, first).start)).line).start : lines.start;
         const indent = indentOf({ file, ...itemSpan(list, first) });
         const moved = file.text
           .slice(start, lines.end)

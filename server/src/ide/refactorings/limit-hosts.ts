@@ -104,7 +104,7 @@ function limiting(id: string, words: string, keepsChosen: boolean): Refactoring 
         propose({ answers, analysis }) {
           const { hosts } = analysis.setup;
           const steps = analysis.plans[0]?.steps.filter(({ task }) => item && encloses(item.node, task.node)) ?? [];
-          if (!steps.every(hasFacts)) throw new InputError('No facts are gathered before this, so no condition can tell the hosts apart.');
+          if (!steps.every(hasFacts)) throw new InputError('Its play gathers no facts, so a condition on them could fail on every host.');
           const chosen = chosenHosts(analysis, answers.hosts);
           const kept = hosts.filter((host) => chosen.includes(host) === keepsChosen);
           const condition = kept.length > 0 ? conditionFor(analysis, kept, hosts, file) : undefined;
