@@ -4,7 +4,7 @@ import type { Scenario } from '../../server/src/plan/setup/scenario';
 import { targetAt } from '../../server/src/plan/setup/setup';
 import { checkAnalysis, checkFile } from '../../server/src/rules/engine/check';
 import { RuleContext } from '../../server/src/rules/engine/context';
-import { ignoreFix } from '../../server/src/rules/engine/ignores';
+import { ignoreFixes } from '../../server/src/rules/engine/ignore-fix';
 import { RULES } from '../../server/src/rules/registry';
 import type { Rule } from '../../server/src/rules/engine/rule';
 import type { HostReport } from '../../server/src/rules/engine/occurrences';
@@ -128,11 +128,12 @@ describe('a comment', () => {
     '- ping:\n  when: >-\n    true and\n    1 = 1',
     '- ping:\n  # rolecast: ignore[duplicate-key]\n  when: 1 = 1',
     '- ping:\n#- templates/a.j2\na\n  {{ 1 + }}\nb',
+    '- ping:\n#- templates/a.j2\n# {{ 1 + }}\nb',
     '- ping:\n#- templates/a.j2\n{% if a\n  && b %}{% endif %}',
   ])('is written by the code action: %j', (fixture) => {
     const { files } = parseFixture(fixture);
     const serious = (some: typeof files) => checkFiles(some, one).findings.filter(({ severity }) => severity !== 'hint');
-    expect(serious(applyFix(files, ignoreFix(serious(files)[0]!)))).toEqual([]);
+    expect(serious(applyFix(files, ignoreFixes(serious(files)[0]!)[0]!))).toEqual([]);
   });
 });
 

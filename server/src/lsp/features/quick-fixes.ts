@@ -1,7 +1,7 @@
 import { CodeActionKind } from 'vscode-languageserver';
 import type * as lsp from 'vscode-languageserver';
 import { meet, type TextEdit } from '../../base/source';
-import { ignoreFix } from '../../rules/engine/ignores';
+import { ignoreFixes } from '../../rules/engine/ignore-fix';
 import type { Finding, Fix } from '../../rules/engine/rule';
 import type { ActionRequest } from '../actions';
 import { checkerOf } from '../checker';
@@ -52,7 +52,7 @@ async function quickFixes(server: Server, request: ActionRequest): Promise<lsp.C
   return [
     ...findings.flatMap((finding) => actionsOf(finding, finding.fixes)),
     ...systemActions(server, request.path, findings),
-    ...ignorable.flatMap((finding) => actionsOf(finding, [ignoreFix(finding)])),
+    ...ignorable.flatMap((finding) => actionsOf(finding, ignoreFixes(finding))),
   ];
 }
 

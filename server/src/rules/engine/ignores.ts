@@ -1,11 +1,9 @@
 import { perObject } from '../../base/cache';
 import type { SourceFile } from '../../base/source';
-import { isTemplateFile } from '../../project/template-files';
 import type { Workspace } from '../../project/workspace';
 import { yamlDocumentAt } from '../../project/yaml-files';
-import { parseYaml } from '../../yaml/parse';
 import { isEntry, nodePathAt } from '../../yaml/query';
-import { fixIn, type Finding, type Fix } from './findings';
+import { type Finding } from './findings';
 
 /** A comment such as `# rolecast: ignore[rule, rule]`. */
 export interface Directive {
@@ -13,6 +11,8 @@ export interface Directive {
   readonly rules: readonly string[];
   /** The line that it is on, or, if it stands alone, the next that is no comment. Undefined for the whole file. */
   readonly line: number | undefined;
+  /** The line that it is on. In a template, the lines from there to `line` may only look like comments. */
+  readonly ownLine: number;
   /** Where its list of rules starts and ends. */
   readonly start: number;
   readonly end: number;
@@ -25,10 +25,11 @@ export const directivesIn = perObject((file: SourceFile): readonly Directive[] =
   if (!file.text.includes('rolecast:')) return [];
   return [...file.text.matchAll(DIRECTIVE)].map((match) => {
     const [whole, , isForFile, list = ''] = match;
-    let { line } = file.positionAt(match.index);
+    const ownLine = file.positionAt(match.index).line;
+    let line = ownLine;
     while (line < file.lineCount && ONLY_A_COMMENT.test(file.slice(file.lineSpan(line)))) line++;
     const end = match.index + whole.length - (match[3] === undefined ? 0 : 1);
-    return { rules: list.split(/[\s,]+/).filter(Boolean), line: isForFile ? undefined : line, start: end - list.length, end };
+    return { rules: list.split(/[\s,]+/).filter(Boolean), line: isForFile ? undefined : line, ownLine, start: end - list.length, end };
   });
 });
 
@@ -43,39 +44,5 @@ export function isIgnored(workspace: Workspace, { rule, location }: Finding): bo
     return isEntry(step) ? [step.span.start] : parent && !isEntry(parent) && parent.kind === 'seq' ? [step.start] : [];
   });
   const lines = [start, ...starts].map((offset) => file.positionAt(offset).line);
-  return directives.some(({ line }) => line === undefined || lines.includes(line));
-}
-
-/** Adds the comment that silences a finding. */
-export function ignoreFix(finding: Finding): Fix {
-  const { rule, location } = finding;
-  const { file } = location;
-  const title = `Ignore \`${rule}\` here`;
-  const isTemplate = isTemplateFile(file.path);
-  const line = file.positionAt(isTemplate ? location.start : commentPlace(file, location.start)).line;
-  const existing = directivesIn(file).find((each) => each.line === line && each.rules.length > 0);
-  if (existing) return fixIn(location, title, false, [{ start: existing.end, end: existing.end, text: `, ${rule}` }]);
-  const span = file.lineSpan(line);
-  const start = span.start === 0 && file.text.startsWith('\ufeff') ? 1 : span.start;
-  const comment = `rolecast: ignore[${rule}]`;
-  if (!isTemplate)
-    return fixIn(location, title, false, [
-      { start, end: start, text: `${/^ */.exec(file.text.slice(start, span.end))?.[0] ?? ''}# ${comment}${file.eol}` },
-    ]);
-  // Ansible drops the line end after a comment, so the output stays as it is. Inside a tag no comment can stand, so the whole file is exempted.
-  const before = file.text.slice(0, start);
-  const isInTag =
-    Math.max(before.lastIndexOf('{{'), before.lastIndexOf('{%')) > Math.max(before.lastIndexOf('}}'), before.lastIndexOf('%}'));
-  if (!isInTag) return fixIn(location, title, false, [{ start, end: start, text: `{# ${comment} #}${file.eol}` }]);
-  const top = file.text.startsWith('#jinja2:') ? file.lineSpan(1).start : 0;
-  return fixIn(location, `Ignore \`${rule}\` in this file`, false, [
-    { start: top, end: top, text: `{# rolecast: ignore-file[${rule}] #}${file.eol}` },
-  ]);
-}
-
-/** A comment cannot stand inside a scalar of several lines, so it goes above the line where the scalar starts. */
-function commentPlace(file: SourceFile, offset: number): number {
-  const path = nodePathAt(parseYaml(file).root, offset);
-  const last = path.at(-1);
-  return last && !isEntry(last) && last.kind === 'scalar' ? last.start : offset;
+  return directives.some(({ line, ownLine }) => line === undefined || lines.some((each) => ownLine <= each && each <= line));
 }
