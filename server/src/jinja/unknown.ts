@@ -21,6 +21,11 @@ export interface Cause {
   readonly absent?: readonly string[];
 }
 
+/** A cache may hold an older object for the same cause. */
+export function isSameCause(a: Cause | undefined, b: Cause | undefined): boolean {
+  return a?.text === b?.text && a?.kind === b?.kind && a?.variable === b?.variable;
+}
+
 /** Of two reasons for doubt, one that the user's inputs cannot settle counts first. */
 export function weightier(first: Cause | undefined, second: Cause | undefined): Cause | undefined {
   return !first || (first.kind === 'input' && second && second.kind !== 'input') ? second : first;

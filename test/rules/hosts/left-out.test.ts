@@ -1,4 +1,7 @@
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { analyse } from '../../../server/src/plan/query/analysis';
+import { targetAt } from '../../../server/src/plan/query/setup';
+import { checkAnalysis } from '../../../server/src/rules/engine/check';
 import { emptyOnHost } from '../../../server/src/rules/hosts/empty-on-host';
 import { nothingInstalled } from '../../../server/src/rules/hosts/nothing-installed';
 import { missingFile } from '../../../server/src/rules/hosts/missing-file';
@@ -6,6 +9,7 @@ import { taskFails } from '../../../server/src/rules/hosts/task-fails';
 import { undefinedOnHost } from '../../../server/src/rules/hosts/undefined-on-host';
 import { unusedOsFile } from '../../../server/src/rules/hosts/unused-os-file';
 import { wrongArchitecture } from '../../../server/src/rules/hosts/wrong-architecture';
+import { openFixture, ROOT } from '../../support/project';
 import { checker } from '../harness';
 
 const on = (...hosts: string[]) => ({ hosts });
@@ -18,6 +22,22 @@ describe('missing-file', () => {
     const task = `- ${module}: "{{ lookup('first_found', params) }}"\n  vars: { params: { files: ["{{ ansible_os_family }}.yml"], paths: [vars, tasks], skip: true } }`;
     const file = module === 'include_vars' ? '#- vars/Debian.yml\na: 1' : '#- tasks/Debian.yml\n- ping:';
     check(`${task}\n${file}`, both, [{ hosts: ['rocky-9'], message: 'gives an empty list', fixed: false }]);
+  });
+
+  test('finds the same each time where a condition rules a name out', () => {
+    const { workspace } = openFixture(`
+      - { include_tasks: hook.yml, vars: { hooks: "{{ own_hooks }}" }, when: own_hooks | length > 0 }
+      #- defaults/main.yml
+      own_hooks: []
+      #- tasks/hook.yml
+      - include_tasks: by-{{ kind }}.yml
+        vars: { kind: "{{ 'role' if item.role is defined else 'none' }}" }
+        when: item.role is defined
+        loop: "{{ hooks }}"
+      #- tasks/by-role.yml
+      - ping:`);
+    const found = () => checkAnalysis(analyse(targetAt(workspace, ROOT, ROOT), both)).filter(({ rule }) => rule === 'missing-file');
+    expect([found(), found()]).toEqual([[], []]);
   });
 
   test('says that a template lies among the files to copy', () =>

@@ -1,4 +1,4 @@
-import { Unknown, type Cause } from '../../jinja/unknown';
+import { isSameCause, Unknown, type Cause } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { Changing } from './changing';
 import { EVERY_NAME, isRecording, recordReads, type Scope } from './scope';
@@ -124,7 +124,3 @@ export function sharedOutcome<T>(key: object, scope: Scope, compute: () => T): T
 }
 
 const mayBeUnbound = (value: Value | undefined): boolean => value === undefined || value instanceof Unknown;
-
-function isSameCause(a: Cause | undefined, b: Cause | undefined): boolean {
-  return a?.text === b?.text && a?.kind === b?.kind && a?.variable === b?.variable;
-}

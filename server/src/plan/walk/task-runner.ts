@@ -4,7 +4,7 @@ import { moduleName } from '../../catalog/modules';
 import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import { Template } from '../../jinja/template';
-import { weightier, type Cause } from '../../jinja/unknown';
+import { isSameCause, weightier, type Cause } from '../../jinja/unknown';
 import { Dict } from '../../jinja/values';
 import type { Loop, Task } from '../../model/tasks';
 import type { Attempt } from './attempt';
@@ -39,7 +39,7 @@ function passesConditions(attempt: Attempt): boolean {
   const { task, frame, evaluation, run } = attempt;
   if (frame.conditions.length === 0 && task.when.length === 0) return true;
   const { falseAt, doubt, doubtedBy, error } = evaluation.all(conditionsOf(attempt));
-  if (doubt && weightier(run.doubt, doubt) === doubt) {
+  if (doubt && isSameCause(weightier(run.doubt, doubt), doubt)) {
     run.doubt = doubt;
     run.doubtedBy = doubtedBy;
   }
