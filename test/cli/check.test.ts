@@ -241,6 +241,12 @@ describe('--fix', () => {
     expect(texts.get(path)).toBe(`${BROKEN}#\n`);
   });
 
+  test('removes any number of repeated entries', async () => {
+    const { check, read } = onDisk({ 'tasks/main.yml': `- ping:\n${'  become: true\n'.repeat(7)}` });
+    await check('--fix');
+    expect(read('tasks/main.yml')).toBe('- ping:\n  become: true\n');
+  });
+
   test('applies a guess only when asked to', async () => {
     const { check, read } = onDisk({ 'tasks/main.yml': '- ping:\n  whne: true\n' });
     expect((await check('--fix')).status).toBe(1);

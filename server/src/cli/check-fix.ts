@@ -69,6 +69,9 @@ const textEditsOf = (edit: FileEdit): readonly TextEdit[] => ('edits' in edit ? 
 const attemptKey = ({ finding: { rule, location }, fix }: Applied): string =>
   `${rule}\0${location.file.path}\0${lineOf(location)}\0${fix.title}`;
 
+/** One that only takes text away ends by itself, and may well be due again on the line that has moved up. */
+const addsText = ({ fix }: Applied): boolean => fix.edits.flatMap(textEditsOf).some(({ start, end, text }) => text.length > end - start);
+
 /** As many fixes as do not touch each other, and have not been tried. The rest are found again in the next round. */
 function apart(workspace: Workspace, findings: readonly Finding[], unsafe: boolean, tried: ReadonlySet<string>): Applied[] {
   const taken = new Map<string, { path: string; spans: Span[] }>();
@@ -113,7 +116,7 @@ export function fixUntilStable(start: Workspace, first: readonly Outcome[], fixi
   const hasFixes = ({ findings }: Outcome): boolean => findings.some(({ fixes }) => fixes.some(({ safe }) => safe || fixing.unsafe));
   let [workspace, outcomes, isComplete] = [start, first, true];
   for (let round = 0; ; round++) {
-    const tried = new Set(applied.map(attemptKey));
+    const tried = new Set(applied.filter(addsText).map(attemptKey));
     const chosen = round < MAX_ROUNDS ? compatible(workspace, apart(workspace, fixing.shown(outcomes), fixing.unsafe, tried)) : [];
     const changed = textsAfter(
       workspace,
