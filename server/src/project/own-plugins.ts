@@ -111,7 +111,7 @@ export function namesPlugin(project: Project, kind: string, name: string): boole
 }
 
 function searchPlugins(project: Project, kind: string, name: string): boolean {
-  if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayConsult(path)))
+  if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path)))
     return true;
   const mayBringAny = (path: string): boolean => {
     const [file] = project.consult([path]);
