@@ -3,7 +3,7 @@ import { touches, type Location, type SourceFile } from '../base/source';
 import { untilSwept } from '../base/sweep';
 import type { AnyNode, Expr, SyntaxProblem } from '../jinja/ast';
 import { parseCondition, parseTemplate, parseTemplateFile } from '../jinja/parser';
-import { isTemplated, type Template } from '../jinja/template';
+import { isTemplated, Template } from '../jinja/template';
 import type { YamlMap, YamlNode, YamlScalar } from '../yaml/nodes';
 import { CONDITION_KEYWORDS } from './keywords';
 import { isPlaybook } from './playbook';
@@ -103,6 +103,11 @@ export function parseSite({ source }: Template, bare: boolean): Pick<ExpressionS
   }
   const { body, errors } = parseTemplate(source);
   return { mode: 'text', nodes: body, errors };
+}
+
+/** The syntax errors that a site would have with another source. */
+export function errorsWithSource({ scalar, mode, isCondition }: ExpressionSite, source: string): readonly SyntaxProblem[] {
+  return (scalar ? parseSite(new Template(source), isCondition || mode === 'condition') : parseTemplateFile(source)).errors;
 }
 
 /** All the Jinja in a YAML file. A list is read as tasks or plays, and a map as variables or role metadata. */

@@ -124,13 +124,13 @@ const requirementsBeside = perObject((project: Project): string[] => {
 
 function pinnedBeside(project: Project): Requirement[] {
   return requirementsBeside(project).flatMap((path) => {
-    const range = pinnedIn(project.consult([path])[0]?.text ?? '', PIP_REQUIREMENT);
+    const range = pinnedIn(project.consult(path)?.text ?? '', PIP_REQUIREMENT);
     return range ? [{ source: relativePath(project.root, path), ...range }] : [];
   });
 }
 
 function findRequirements(project: Project): Requirement[] {
-  const textOf = (folder: string, name: string): string => project.consult([joinPath(folder, name)])[0]?.text ?? '';
+  const textOf = (folder: string, name: string): string => project.consult(joinPath(folder, name))?.text ?? '';
   const runtime = allowedRange(/^requires_ansible:(.*)$/m.exec(textOf(project.root, RUNTIME))?.[1] ?? '', false);
   const nearest = (pins: typeof PINS): Requirement[] =>
     filesWithPins(project)

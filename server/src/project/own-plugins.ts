@@ -55,7 +55,7 @@ export function hasOwnPlugin(project: Project, name: string): boolean {
 
 const modulesWithFacts = (project: Project): SourceFile[] =>
   project
-    .consult(pluginFiles(project).flatMap(({ path, tail }) => (/\/(library|modules)\//.test(tail) ? path : [])))
+    .consultAll(pluginFiles(project).flatMap(({ path, tail }) => (/\/(library|modules)\//.test(tail) ? path : [])))
     .filter(({ text }) => text.includes('ansible_facts'));
 
 const namesOfModulesWithFacts = (project: Project): Set<string> =>
@@ -107,14 +107,14 @@ const pluginsOfKind = (project: Project, kind: string): string[] =>
 
 /** Whether the code of one of the project's filters, tests or lookups has this name. */
 export function namesPlugin(project: Project, kind: string, name: string): boolean {
-  return pluginsOfKind(project, kind).some((path) => baseName(path) === `${name}.py` || project.consult([path])[0]?.text.includes(name));
+  return pluginsOfKind(project, kind).some((path) => baseName(path) === `${name}.py` || project.consult(path)?.text.includes(name));
 }
 
 function searchPlugins(project: Project, kind: string, name: string): boolean {
   if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path)))
     return true;
   const mayBringAny = (path: string): boolean => {
-    const [file] = project.consult([path]);
+    const file = project.consult(path);
     return !file || listsNoNames(file);
   };
   return project.derive(lacksADependency) || namesPlugin(project, kind, name) || pluginsOfKind(project, kind).some(mayBringAny);

@@ -96,9 +96,13 @@ export class Project {
     return this.mayRead(path) || (this.checkout !== undefined && this.isBelow([this.checkout], path));
   }
 
+  consult(path: string): SourceFile | undefined {
+    return this.mayConsult(path) ? this.workspace.source(path) : undefined;
+  }
+
   /** Those that exist and may be consulted. */
-  consult(paths: readonly string[]): SourceFile[] {
-    return paths.flatMap((path) => (this.mayConsult(path) ? (this.workspace.source(path) ?? []) : []));
+  consultAll(paths: readonly string[]): SourceFile[] {
+    return paths.flatMap((path) => this.consult(path) ?? []);
   }
 
   private isBelow(folders: readonly string[], path: string): boolean {

@@ -33,12 +33,12 @@ const SCRIPT = /\.(sh|bash|tf|hcl)$|^([Mm]ake|[Jj]ust|Vagrant|Docker|Container|J
 /** The scripts that run Ansible and give the name a value, and the YAML files around the project that have it. */
 export function settersAround(project: Project, name: string): string[] {
   const isScript = (path: string): boolean => SCRIPT.test(baseName(path));
-  const runners = project.consult([
+  const runners = project.consultAll([
     ...[...allFiles(project), ...filesAround(project)].filter(isScript),
     ...ciFilesAround(project).filter((path) => CI_FILE.test(path)),
   ]);
   const assignment = new RegExp(`${wordPattern(name).source}\\\\?["']? *[=:]`);
-  return [...runners.filter(({ text }) => /ansible/i.test(text)), ...project.consult(filesAround(project).filter(hasYamlExtension))]
+  return [...runners.filter(({ text }) => /ansible/i.test(text)), ...project.consultAll(filesAround(project).filter(hasYamlExtension))]
     .filter(({ text }) => assignment.test(text))
     .map(({ path }) => path);
 }

@@ -66,11 +66,12 @@ export const extractTasks: Refactoring = {
           throw new InputError(`"${given}" is no name for a task file: use letters, digits, \`-\`, \`_\` and \`/\`.`);
         }
         if (project.workspace.kind(path)) throw new InputError(`${relativePath(project.root, path)} exists already.`);
-        const lines = blockSpan(file, { start: itemSpan(list, first).start, end: itemSpan(list, last).end });
+        const firstItem = itemSpan(list, first);
+        const lines = blockSpan(file, { start: firstItem.start, end: itemSpan(list, last).end });
         // Comments at the head of a file are about the file.
         const isHead = /^\ufeff?(---\s*)?$/.test(file.text.slice(0, lines.start)) && span.start > lines.start;
-        const start = isHead ? file.lineSpan(file.positionAt(Math.min(span.start, itemSpan(list, first).start)).line).start : lines.start;
-        const indent = indentOf({ file, ...itemSpan(list, first) });
+        const start = isHead ? file.lineSpan(file.positionAt(Math.min(span.start, firstItem.start)).line).start : lines.start;
+        const indent = indentOf({ file, ...firstItem });
         const moved = file.text
           .slice(start, lines.end)
           .replace(new RegExp(`^ {0,${indent.length}}`, 'gm'), '')

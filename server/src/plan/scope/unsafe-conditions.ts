@@ -72,8 +72,9 @@ export function unsafeCondition(scope: Scope, condition: Template): TemplateErro
   const { source } = condition;
   const { setup } = scope.hostScope.context;
   const { dialect, version } = setup.semantics;
-  const name = !dialect.native && source.includes('{{') && givesText(scope, condition) ? unsafeNameIn(scope, condition, 0) : undefined;
-  if (name === undefined || predatesRefusal(setup)) return undefined;
+  if (dialect.native || predatesRefusal(setup) || !source.includes('{{') || !givesText(scope, condition)) return undefined;
+  const name = unsafeNameIn(scope, condition, 0);
+  if (name === undefined) return undefined;
   const what = isLookupFunction(name) ? 'a lookup' : `\`${name}\``;
   return new TemplateError(
     'other',

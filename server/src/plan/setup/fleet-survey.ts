@@ -84,16 +84,11 @@ function surveyOfMachines(fleets: Fleets): SurveyEntry[] {
   return entries;
 }
 
-const distributionsOf = ({ fleet }: FleetChoice): string =>
-  [
-    ...new Set(
-      fleet.members.flatMap(({ basis, hosts, standsInFor }) =>
-        basis === 'guessed' ? [] : (standsInFor ?? hosts.map(({ facts }) => textFact(facts, 'distribution'))),
-      ),
-    ),
-  ]
-    .sort()
-    .join();
+function distributionsOf({ fleet }: FleetChoice): string {
+  const claimed = fleet.members.filter(({ basis }) => basis !== 'guessed');
+  const names = claimed.flatMap(({ hosts, standsInFor }) => standsInFor ?? hosts.map(({ facts }) => textFact(facts, 'distribution')));
+  return [...new Set(names)].sort().join();
+}
 
 /** For a project without machines: what its playbooks and roles are for. */
 function surveyOfClaims(fleets: Fleets): Survey {

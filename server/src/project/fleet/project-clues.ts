@@ -109,7 +109,7 @@ const imageFiles = perObject((project: Project): string[] => {
 
 /** The images that the files which `isWanted` takes build machines from. */
 export function imagesIn(project: Project, isWanted: (path: string) => boolean): Clue[] {
-  const files = project.consult(imageFiles(project).filter(isWanted));
+  const files = project.consultAll(imageFiles(project).filter(isWanted));
   return distinct(files.flatMap((file) => readerOf(file.path)?.(file) ?? []));
 }
 

@@ -29,7 +29,8 @@ function jinjaComment({ text, eol }: SourceFile, start: number, comment: string)
 /** Inside a tag, or what is printed raw, no comment can stand. */
 function isInTagOrRaw(before: string): boolean {
   const last = (...marks: string[]): number => Math.max(...marks.map((mark) => before.lastIndexOf(mark)));
-  return last('{{', '{%') > last('}}', '%}') || [...before.matchAll(/\{%[-+]?\s*(end)?raw\b/g)].at(-1)?.[0].endsWith('endraw') === false;
+  const lastRawTag = [...before.matchAll(/\{%[-+]?\s*(raw|endraw)\b/g)].at(-1)?.[1];
+  return last('{{', '{%') > last('}}', '%}') || lastRawTag === 'raw';
 }
 
 /** Adds the comment that silences a finding. */

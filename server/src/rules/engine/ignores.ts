@@ -3,7 +3,7 @@ import type { SourceFile } from '../../base/source';
 import type { Workspace } from '../../project/workspace';
 import { yamlDocumentAt } from '../../project/yaml-files';
 import { isEntry, nodePathAt } from '../../yaml/query';
-import { type Finding } from './findings';
+import type { Finding } from './findings';
 
 /** A comment such as `# rolecast: ignore[rule, rule]`. */
 export interface Directive {

@@ -3,9 +3,8 @@ import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
 import { untilSwept } from '../../base/sweep';
 import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
-import { Template } from '../../jinja/template';
 import { children, freeNames, stringIn } from '../../jinja/walk';
-import { parseSite, type ExpressionSite } from '../../model/expressions';
+import { errorsWithSource, parseSite, type ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { locate, templateOf } from '../../model/values';
 import { replaceInScalar } from '../../yaml/edit';
@@ -78,9 +77,11 @@ export class Subexpression<T extends Expr = Expr> {
 
   /** A fix that puts a text in its place. None if that would break Jinja which is sound. */
   replace(title: string, text: string, span: Span = this.node, safe = false): Fix[] {
-    const { scalar, template, isCondition, mode, errors } = this.site;
-    const after = new Template(template.source.slice(0, span.start) + text + template.source.slice(span.end));
-    if (scalar && errors.length === 0 && parseSite(after, isCondition || mode === 'condition').errors.length > 0) return [];
+    const { scalar, template, errors } = this.site;
+    if (scalar && errors.length === 0) {
+      const after = template.source.slice(0, span.start) + text + template.source.slice(span.end);
+      if (errorsWithSource(this.site, after).length > 0) return [];
+    }
     return [{ title, safe, edits: [this.rewrite(text, span)] }];
   }
 

@@ -1,7 +1,7 @@
 import type { SourceFile } from '../../base/source';
 import { mapOf } from '../../model/values';
 import { filesAround } from '../../project/files-around';
-import { type Project } from '../../project/project';
+import type { Project } from '../../project/project';
 import { wordPattern } from '../../semantic/files';
 import { occurrencesInDocument } from '../../semantic/occurrences';
 import type { YamlDocument, YamlNode } from '../../yaml/nodes';
@@ -12,7 +12,7 @@ const MAY_NAME_VARIABLES = /\.(ya?ml|md|rst|ini|json|py)$|\/(hosts|inventory|REA
 const variablesAround = (project: Project): string[] => filesAround(project).filter((path) => /\/(group|host)_vars\//.test(path));
 
 const textFiles = (project: Project): SourceFile[] =>
-  project.consult([...project.files, ...variablesAround(project)].filter((path) => MAY_NAME_VARIABLES.test(path)));
+  project.consultAll([...project.files, ...variablesAround(project)].filter((path) => MAY_NAME_VARIABLES.test(path)));
 
 /** The project's files, templates aside, in which a name stands. */
 export function filesNaming(project: Project, name: string): SourceFile[] {

@@ -1,8 +1,6 @@
 import type { SyntaxProblem } from '../../jinja/ast';
 import { problemUnder } from '../../jinja/dialect';
-import { parseTemplateFile } from '../../jinja/parser';
-import { Template } from '../../jinja/template';
-import { parseSite, type ExpressionSite } from '../../model/expressions';
+import { errorsWithSource, type ExpressionSite } from '../../model/expressions';
 import { locate } from '../../model/values';
 import { replaceInScalar } from '../../yaml/edit';
 import type { FileContext } from '../engine/file-context';
@@ -15,13 +13,9 @@ const OF_EXTENSIONS = new Set(['do', 'break', 'continue', 'trans', 'endtrans', '
 
 const needsExtension = ({ cause }: SyntaxProblem): boolean => cause?.kind === 'unknown-statement' && OF_EXTENSIONS.has(cause.name);
 
-function problemsIn({ scalar, mode, isCondition }: ExpressionSite, source: string): readonly SyntaxProblem[] {
-  return (scalar ? parseSite(new Template(source), isCondition || mode === 'condition') : parseTemplateFile(source)).errors;
-}
-
 function fixesFor(site: ExpressionSite, problem: SyntaxProblem): Fix[] {
   const { template, scalar, location } = site;
-  const repair = repairFor(template.source, problem, (source) => problemsIn(site, source), scalar ? '\n' : location.file.eol);
+  const repair = repairFor(template.source, problem, (source) => errorsWithSource(site, source), scalar ? '\n' : location.file.eol);
   if (!repair) return [];
   return [fixIn(location, repair.title, repair.safe, scalar ? replaceInScalar(scalar, repair.edit, repair.edit.text) : [repair.edit])];
 }

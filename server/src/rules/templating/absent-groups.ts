@@ -41,12 +41,8 @@ const stepsAt = (expressions: ExpressionIndex, expr: Subexpression): Step[] =>
   expressions.hits(expr, 'evaluated').flatMap(({ step }) => step ?? []);
 
 /** Whether a condition before it, or the same expression, asks if the group exists; or for another that left the inventory with it. */
-export function isTested(expressions: ExpressionIndex, expr: Subexpression, group: string): boolean {
-  const conditions = new Set(
-    stepsAt(expressions, expr)
-      .flatMap(conditionsOf)
-      .map(({ node }) => node),
-  );
+export function isTested(expressions: ExpressionIndex, expr: Subexpression, group: string, steps = stepsAt(expressions, expr)): boolean {
+  const conditions = new Set(steps.flatMap(conditionsOf).map(({ node }) => node));
   const sites = [...conditions].flatMap((node) => (node.kind === 'scalar' ? [siteOfCondition(node)] : []));
   const isGone = (other: string): boolean =>
     expressions.context.setup.inventory !== undefined && reasonToMiss(expressions, other) !== undefined;
@@ -55,5 +51,6 @@ export function isTested(expressions: ExpressionIndex, expr: Subexpression, grou
 
 /** Whether no host reads the group without such a test. */
 export function isGuarded(expressions: ExpressionIndex, expr: Subexpression, group: string): boolean {
-  return stepsAt(expressions, expr).length === 0 || isTested(expressions, expr, group);
+  const steps = stepsAt(expressions, expr);
+  return steps.length === 0 || isTested(expressions, expr, group, steps);
 }

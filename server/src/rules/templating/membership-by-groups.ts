@@ -51,15 +51,16 @@ export const membershipByGroups: Rule = {
       // Where the name is misspelt, `group_names` would hide the mistake.
       const fixes = (): Fix[] => (meant && keySpan ? expr.changeTo(meant, keySpan) : expr.replace(`Change to \`${text}\``, written));
       const read = `\`${expr.sourceOf(node.right)}\``;
-      const risk =
-        key !== undefined && isTested(expressions, expr, key)
+      const risk = isLikely
+        ? `${reason}, and without it ${read} fails`
+        : key !== undefined && isTested(expressions, expr, key)
           ? `${read} works only behind the test that the group exists`
           : `${read} fails if the inventory has no such group`;
       context.report({
         location: expr.location,
         severity: isLikely ? 'warning' : 'hint',
         fixes,
-        message: `${isLikely ? `${reason}, and without it ${read} fails` : risk}. ${meant ? `Did you mean \`${meant}\`?` : `Write \`${text}\`.`}`,
+        message: `${risk}. ${meant ? `Did you mean \`${meant}\`?` : `Write \`${text}\`.`}`,
       });
       if (isLikely) expressions.explain(expr.location);
     }
