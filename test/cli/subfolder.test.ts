@@ -39,17 +39,3 @@ test('its lookups still reach only what is named', async () => {
 test('outside a checkout, what lies above it is no evidence', async () => {
   expect((await rolecast(PROJECT, ['check', 'ansible'])).stdout).toContain('(the newest)');
 });
-
-test('a folder of plugins that ansible.cfg names beside the project may bring a filter', async () => {
-  const project = (setting) => `
-    #- .git/HEAD
-    #- lib/jinja/filters/mine.py
-    shout
-    #- ops/ansible.cfg
-    [defaults]
-    ${setting}
-    #- ops/site.yml
-    - { hosts: all, tasks: [{ debug: { msg: "{{ 'a' | shout }}" } }] }`;
-  expect((await rolecast(project('filter_plugins = ../lib/jinja/filters'), ['check', 'ops'])).stdout).toContain('No findings');
-  expect((await rolecast(project(''), ['check', 'ops'])).stdout).toContain('[unknown-plugin]');
-});

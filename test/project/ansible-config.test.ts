@@ -16,7 +16,10 @@ test('reads the file as configparser does', () => {
     rolesPath: ['/p/roles', '/x', '/home/me/r', '/home/me/r', '$UNSET/r'],
     inventory: ['/p/a', '/p/b'],
     inventoryIsChosen: false,
-    pluginPaths: ['/p/lib', '/p/f'],
+    pluginFolders: [
+      { path: '/p/lib', usualName: 'library' },
+      { path: '/p/f', usualName: 'filter_plugins' },
+    ],
     hashMerge: true,
     injectFacts: false,
     jinjaNative: true,

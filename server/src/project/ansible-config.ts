@@ -5,6 +5,12 @@ import type { Environment } from './file-system';
 import { readIni, type IniEntry } from './ini';
 import type { Project } from './project';
 
+export interface PluginFolder {
+  readonly path: string;
+  /** `library` or a `*_plugins`: the setting that names it, and what such a folder is called beside a playbook. */
+  readonly usualName: string;
+}
+
 /** The settings that change what runs, or a value. A path is absolute, unless it names a variable that the environment lacks. */
 export interface AnsibleConfig {
   /** Undefined if only the environment has settings. */
@@ -13,8 +19,7 @@ export interface AnsibleConfig {
   readonly entries: readonly IniEntry[];
   readonly rolesPath: readonly string[];
   readonly collectionsPath: readonly string[];
-  /** `library` and every `*_plugins`. */
-  readonly pluginPaths: readonly string[];
+  readonly pluginFolders: readonly PluginFolder[];
 
   readonly inventory: readonly string[];
   /** `ANSIBLE_INVENTORY` or the file of `ANSIBLE_CONFIG` names the inventory, so it is the user's choice and not the repository's. */
@@ -148,10 +153,11 @@ function configFrom(sources: ConfigSources): AnsibleConfig {
     entries: file ? entriesOf(file) : [],
     rolesPath: setting('ANSIBLE_ROLES_PATH', 'roles_path').paths(),
     collectionsPath: setting('ANSIBLE_COLLECTIONS_PATH ANSIBLE_COLLECTIONS_PATHS', 'collections_path', 'collections_paths').paths(),
-    pluginPaths: [
-      setting('ANSIBLE_LIBRARY', 'library'),
-      ...PLUGIN_KINDS.map((kind) => setting(`ANSIBLE_${kind.toUpperCase()}_PLUGINS`, `${kind}_plugins`)),
-    ].flatMap((each) => each.paths()),
+    pluginFolders: ['library', ...PLUGIN_KINDS.map((kind) => `${kind}_plugins`)].flatMap((usualName) =>
+      setting(`ANSIBLE_${usualName.toUpperCase()}`, usualName)
+        .paths()
+        .map((path) => ({ path, usualName })),
+    ),
 
     inventory: inventory.paths(','),
     inventoryIsChosen:

@@ -1,10 +1,11 @@
 // The modules and plugins that a project brings. Their code is searched as text, and never run.
-import { cached, groupBy, perObject } from '../base/cache';
+import { cached, perObject } from '../base/cache';
 import { baseName, isInside, joinPath } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { escapeRegExp } from '../base/words';
 import { withoutCollection } from '../catalog/module-names';
 import { textOf } from '../model/values';
+import type { AnsibleConfig, PluginFolder } from './ansible-config.ts';
 import type { Project } from './project';
 import { ancestorsOf } from './project-root';
 import { findRole } from './role-lookup';
@@ -13,7 +14,7 @@ import { filesBelow } from './yaml-files';
 const PLUGIN_FOLDER = /\/(library|\w+_plugins|plugins)(\/|$)/;
 
 /** A checkout may keep plugins for all its playbooks in or just below a folder above them, and name it in a wrapper script. */
-function sharedFolders(project: Project): string[] {
+function sharedFolders(project: Project): PluginFolder[] {
   const { workspace, root } = project;
   const children = (folder: string): string[] =>
     workspace
@@ -26,31 +27,42 @@ function sharedFolders(project: Project): string[] {
     .filter((folder) => project.mayConsult(folder))
     .flatMap(children)
     .flatMap((path) => (isPluginFolder(path) ? [path] : children(path).filter(isPluginFolder)))
-    .filter((path) => project.mayConsult(path));
+    .map((path) => ({ path, usualName: baseName(path) }));
 }
+
+const configuredFolders = (project: Project): readonly PluginFolder[] => project.ansibleConfig?.pluginFolders ?? [];
 
 interface PluginFile {
   readonly path: string;
-  /** The end of the path that includes the plugins' folder, which tells their kind. */
+  /** The end of the path that includes the plugins' folder, by its usual name, which tells their kind. */
   readonly tail: string;
 }
 
-const pluginFiles = perObject((project: Project): PluginFile[] => [
-  ...project.files.map((path) => ({ path, tail: path.slice(project.root.length) })).filter(({ tail }) => PLUGIN_FOLDER.test(tail)),
-  ...sharedFolders(project).flatMap((folder) =>
-    filesBelow(project.workspace, folder).map((path) => ({ path, tail: `/${baseName(folder)}${path.slice(folder.length)}` })),
-  ),
-]);
+/** Ansible's `module_ignore_exts`. */
+const NEVER_A_PLUGIN = /\.(py[co]|swp|bak|rpm|md|txt|rst|ya?ml|ini)$/;
+
+function findPluginFiles(project: Project): PluginFile[] {
+  const folders = [...sharedFolders(project), ...configuredFolders(project)].filter(({ path }) => project.mayConsult(path));
+  return [
+    ...project.files.map((path) => ({ path, tail: path.slice(project.root.length) })).filter(({ tail }) => PLUGIN_FOLDER.test(tail)),
+    ...folders.flatMap(({ path: folder, usualName }) =>
+      filesBelow(project.workspace, folder).map((path) => ({ path, tail: `/${usualName}${path.slice(folder.length)}` })),
+    ),
+  ].filter(({ path }) => !NEVER_A_PLUGIN.test(path));
+}
+
+/** By the project's settings, if it has any: an edit to those leaves the project the same object. */
+const found = new WeakMap<AnsibleConfig | Project, readonly PluginFile[]>();
+const pluginFiles = (project: Project): readonly PluginFile[] =>
+  cached(found, project.ansibleConfig ?? project, () => findPluginFiles(project));
 
 const stemOf = (path: string): string => baseName(path).replace(/\.\w+$/, '');
-const pluginStems = perObject((project: Project) => new Set(pluginFiles(project).map(({ path }) => stemOf(path))));
-const pathsByStem = perObject((project: Project) => groupBy(project.files, stemOf));
+const stemsOf = perObject((files: readonly PluginFile[]) => new Set(files.map(({ path }) => stemOf(path))));
+const pluginStems = (project: Project): Set<string> => stemsOf(pluginFiles(project));
 
 /** Whether the project has a module or plugin of this name, which then hides Ansible's. */
 export function hasOwnPlugin(project: Project, name: string): boolean {
-  if (name.includes('.')) return false;
-  const isConfigured = (path: string): boolean => (project.ansibleConfig?.pluginPaths ?? []).some((folder) => isInside(folder, path));
-  return pluginStems(project).has(name) || (pathsByStem(project).get(name) ?? []).some(isConfigured);
+  return !name.includes('.') && pluginStems(project).has(name);
 }
 
 const modulesWithFacts = (project: Project): SourceFile[] =>
@@ -111,8 +123,9 @@ export function namesPlugin(project: Project, kind: string, name: string): boole
 }
 
 function searchPlugins(project: Project, kind: string, name: string): boolean {
-  if (name.includes('.') || (project.ansibleConfig?.pluginPaths ?? []).some((path) => path.includes(kind) && !project.mayRead(path)))
-    return true;
+  const isOutOfReach = ({ path, usualName }: PluginFolder): boolean =>
+    usualName === (kind === 'module' ? 'library' : `${kind}_plugins`) && !project.mayConsult(path);
+  if (name.includes('.') || configuredFolders(project).some(isOutOfReach)) return true;
   const mayBringAny = (path: string): boolean => {
     const file = project.consult(path);
     return !file || listsNoNames(file);
