@@ -160,7 +160,7 @@ describe('past a limit', () => {
     ['a huge power', when('9 ** (9 ** 9) > 0'), /limit/],
     ['a huge repetition', when("'x' * 10 ** 10 == 'y'"), /limit/],
     ['a runaway regex', when("('a' * 50 ~ '!') is match('(a+)+$')"), /limit/],
-    ['a cycle of variables', { ...when('a'), 'roles/bad/vars/main.yml': 'a: "{{ b }}"\nb: "{{ a }}"\n' }, /its own value/],
+    ['a cycle of variables', { ...when('a'), 'roles/bad/vars/main.yml': 'a: "{{ b }}"\nb: "{{ a }}"\n' }, /leads back to itself/],
     ['a cycle of includes', { 'roles/bad/tasks/main.yml': '- include_tasks: main.yml\n- import_tasks: main.yml\n' }, /limit of 64/],
     ['a cycle of roles', { 'roles/bad/meta/main.yml': 'dependencies: [bad]\n' }, /depends on itself/],
     [

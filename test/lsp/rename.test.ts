@@ -43,6 +43,18 @@ describe('rename', () => {
     expect((await editor.until(() => editor.sent('window/showMessage')[0])).message).toMatch(/stays as it is in .*ci\/pipeline\.yml/);
   });
 
+  it('changes the playbooks of a hidden folder, but not the roles that a tool keeps in one', () =>
+    rename(
+      `${ROLE}${SITE}
+#- .ci/converge.yml
+- { hosts: all, vars: { OLD: 2 }, roles: [web], tasks: [{ import_tasks: steps/verify.yml }] }
+#- .ci/steps/verify.yml
+- assert: { that: OLD == 2 }
+#- .ansible/roles/other/tests/test.yml
+- { hosts: all, vars: { port: 3 } }`,
+      'port',
+    ));
+
   it('changes every scenario of .rolecast.yml', () =>
     rename(
       `${ROLE}${SITE}

@@ -24,6 +24,10 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+export function wordPattern(name: string): RegExp {
+  return new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, 'g');
+}
+
 export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }

@@ -161,7 +161,7 @@ export class Resolver implements Reader {
     if (tooDeep) return pastLimit(`${2 * LIMITS.expressionDepth} variables that each use the next`);
     if (!(raw instanceof Template) || head < 0) return pastLimit(`${MAX_CYCLES} references of a value to itself`);
     return new Failure(
-      new TemplateError('other', `${brief(raw)} needs its own value`, {
+      new TemplateError('other', `${brief(raw)} leads back to itself, which is a recursive loop`, {
         cause: 'self-reference',
         template: raw,
         span: { start: 0, end: raw.source.length },

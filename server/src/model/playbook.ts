@@ -58,8 +58,14 @@ function lowerPlay(node: YamlMap): PlaybookItem[] {
   ];
 }
 
+/** The rulebooks of Event-Driven Ansible are lists with `hosts` too. */
+const isRuleset = (node: YamlMap): boolean => node.get('sources') !== undefined && !node.get('tasks') && !node.get('roles');
+
+const isPlaybookItem = (node: YamlNode): boolean =>
+  node.kind === 'map' && (node.get('hosts') ?? importTarget(node)) !== undefined && !isRuleset(node);
+
 export function isPlaybook(root: YamlNode | undefined): boolean {
-  return root?.kind === 'seq' && root.items.some((item) => item.kind === 'map' && (item.get('hosts') ?? importTarget(item)) !== undefined);
+  return root?.kind === 'seq' && root.items.some(isPlaybookItem);
 }
 
 const lowerPlaybook = perObject((root: YamlNode) => itemsOf(root).flatMap((item) => (item.kind === 'map' ? lowerPlay(item) : [])));

@@ -93,7 +93,10 @@ function searchRole(project: Project, name: string, search: RoleSearch): Role | 
     return workspace.isDirectory(path) && (isInside(folder, path) || project.mayRead(path)) ? [path] : [];
   });
   const candidates = [...inCollection, ...inFolders];
-  const found = candidates.find(isRole) ?? candidates.find((path) => baseName(dirName(path)) === 'roles');
+  // Ansible takes any folder for a role. But the project's root is a guess, and its `roles` may be a part of the documentation.
+  const isRolesFolder = (folder: string): boolean =>
+    folder === folders[0] || (baseName(folder) === 'roles' && workspace.list(folder).some((each) => isRole(joinPath(folder, each))));
+  const found = candidates.find(isRole) ?? candidates.find((path) => isRolesFolder(dirName(path)));
   if (found === undefined) return isOwnName(project, name) ? project.role(project.root) : undefined;
   // A link such as playbooks/roles -> ../roles must not make two roles of one.
   const real = workspace.realPath(found);

@@ -1,7 +1,6 @@
 import { cached, perObject } from '../base/cache';
 import { baseName, dirName, extension, isInside, joinPath, resolvePath } from '../base/paths';
 import type { SourceFile } from '../base/source';
-import { escapeRegExp } from '../base/words';
 import { templateFileSite } from '../model/expressions';
 import { itemsOf, textOf } from '../model/values';
 import type { Project } from '../project/project';
@@ -96,11 +95,25 @@ const loadedKinds = (): Map<string, FileKind> => new Map();
 export const placedKind = (project: Project, path: string): FileKind =>
   cached(project.derive(placedKinds), path, () => findPlacedKind(project, path));
 
-/** Unlike `project.files`, with the folders `templates` and `files`. */
+/** The files of hidden folders such as `.ci`, if those have a playbook near their top. Tools keep other people's deeper down. */
+function hiddenFiles(project: Project): string[] {
+  const { workspace, root } = project;
+  const folders = workspace.list(root).flatMap((name) => (/^\.(?!git$)/.test(name) ? joinPath(root, name) : []));
+  const holdsPlaybook = (folder: string): boolean =>
+    filesBelow(workspace, folder, (inner) => dirName(inner) === folder).some(
+      (path) => project.mayBePlaybook(path) && isMeantAsPlaybook(project, path),
+    );
+  const isReadable = (folder: string): boolean => project.mayRead(folder);
+  return folders
+    .filter((folder) => workspace.isDirectory(folder) && isReadable(folder) && holdsPlaybook(folder))
+    .flatMap((folder) => filesBelow(workspace, folder, isReadable));
+}
+
+/** Unlike `project.files`, with the folders `templates` and `files`, and with hidden ones that have playbooks. */
 export const allFiles = perObject((project: Project): readonly string[] => {
   const enter = (folder: string): boolean => baseName(folder) !== 'venv' && project.mayRead(folder);
   const own = project.configPath === undefined ? [] : [project.configPath];
-  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...own])];
+  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...hiddenFiles(project), ...own])];
 });
 
 function referencesOfKind(project: Project, file: SourceFile, kind: FileKind): readonly FileReference[] {
@@ -165,8 +178,4 @@ export function candidatesMentioning(project: Project, text: string | RegExp): S
 /** The files of Ansible's that hold a text. Only these need parsing. */
 export function filesMentioning(project: Project, text: string | RegExp): SourceFile[] {
   return candidatesMentioning(project, text).filter(({ path }) => kindOf(project, path) !== 'other');
-}
-
-export function wordPattern(name: string): RegExp {
-  return new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, 'g');
 }

@@ -1,6 +1,7 @@
 import { perObject } from '../base/cache';
 import { InputError } from '../base/errors';
 import type { Location, SourceFile } from '../base/source';
+import { wordPattern } from '../base/words';
 import { templateFileSite, type ExpressionSite } from '../model/expressions';
 import { isPlaybook, itemsIn, playsOf } from '../model/playbook';
 import { metaOf, optionsOf, type RoleCall } from '../model/role-meta';
@@ -11,7 +12,7 @@ import { readInventory } from '../project/inventory-reader';
 import type { Project } from '../project/project';
 import type { YamlDocument, YamlMap, YamlNode } from '../yaml/nodes';
 import { everySiteOf, scenariosIn } from './sites';
-import { filesMentioning, isYamlInventory, kindOf, wordPattern } from './files';
+import { filesMentioning, isYamlInventory, kindOf } from './files';
 import { usesIn } from './jinja-uses';
 
 /** A variable's name where it is written, without quotes. `declare` is an option of `argument_specs`. */

@@ -254,6 +254,11 @@ describe('rename', () => {
     ["    msg: \"{{ q('varnames', '^web_') }}\"", /computes/],
     ['    msg: "{% for h in hostvars.values() %}{{ h.web_port }}{% endfor %}"', /may read it from `hostvars`/],
     ['    msg: "{{ web_port | }}"', /syntax error/],
+    ['    var: "{{ item }}"\n  loop: [taken, web_port.real]', /the braces in tasks\/main.yml:2 print an expression/],
+    ['- debug: var={{ item }}\n  with_items: "{{ shown }}"\n#- vars/main.yml\nshown: [web_port]', /print an expression/],
+    ['    var: "web_{{ part }}"', /print an expression/],
+    ['- assert: { that: "{{ item }} is defined" }\n  loop: [web_port]', /print an expression/],
+    ['  when: "{{ test }}"\n  vars: { test: web_port > 1 }', /print an expression/],
     ['- set_fact: {"{{ item }}_port": 1}', /name is computed/],
     ['#- vars/a.yml\na: [web_port', /vars\/a.yml mentions it, and has a syntax error/],
     ['#- vars/a.yml\n$ANSIBLE_VAULT;1.1;AES256\n00', /vars\/a.yml is vaulted/],
@@ -264,6 +269,8 @@ describe('rename', () => {
   it.each([
     '    msg: "{{ lookup(\'vars\', item) }}"\n  loop: [taken]',
     "    msg: \"{{ q('varnames', '^db_') }}\"",
+    '    var: "{{ item }}"\n  loop: [taken, taken.web_port]\n  tags: web_port',
+    '    msg: "{{ item }}"\n  loop: [web_port]',
     '    msg: "{% for key in [\'taken\'] %}{{ vars[key] }}{% endfor %}"',
   ])('goes ahead where a computed name cannot be this one: %s', (text) =>
     expect(rename(open(BASE + text).subject, 'port_of_web')).toHaveLength(1),

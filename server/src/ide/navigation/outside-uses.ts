@@ -1,9 +1,10 @@
-import { baseName, fileAndLine } from '../../base/paths';
-import { ciFilesAround, filesAround } from '../../project/files-around';
+import { fileAndLine } from '../../base/paths';
+import { assigns, runnersOf } from '../../project/command-lines';
+import { filesAround } from '../../project/files-around';
 import { isTestFile, type Project } from '../../project/project';
 import { hasYamlExtension } from '../../project/yaml-files';
 import { targetsOf, type FileReference } from '../../semantic/file-references';
-import { allFiles, fileReferencesIn, filesMentioning, wordPattern } from '../../semantic/files';
+import { allFiles, fileReferencesIn, filesMentioning } from '../../semantic/files';
 import type { Occurrence } from '../../semantic/occurrences';
 
 // Who else may read or set a variable, where a rename cannot follow.
@@ -27,18 +28,9 @@ export function useByAbsentRole(project: Project, name: string, occurrences: rea
   return call && `it may be for the role ${call.file.slice(call)} (${fileAndLine(project.root, call)}), which is not in the project`;
 }
 
-const CI_FILE = /\/(workflows\/|\.)[^/]*\.ya?ml$/;
-const SCRIPT = /\.(sh|bash|tf|hcl)$|^([Mm]ake|[Jj]ust|Vagrant|Docker|Container|Jenkins)file$/;
-
 /** The scripts that run Ansible and give the name a value, and the YAML files around the project that have it. */
 export function settersAround(project: Project, name: string): string[] {
-  const isScript = (path: string): boolean => SCRIPT.test(baseName(path));
-  const runners = project.consultAll([
-    ...[...allFiles(project), ...filesAround(project)].filter(isScript),
-    ...ciFilesAround(project).filter((path) => CI_FILE.test(path)),
-  ]);
-  const assignment = new RegExp(`${wordPattern(name).source}\\\\?["']? *[=:]`);
-  return [...runners.filter(({ text }) => /ansible/i.test(text)), ...project.consultAll(filesAround(project).filter(hasYamlExtension))]
-    .filter(({ text }) => assignment.test(text))
+  return [...runnersOf(project, allFiles(project)), ...project.consultAll(filesAround(project).filter(hasYamlExtension))]
+    .filter(({ text }) => assigns(text, name))
     .map(({ path }) => path);
 }

@@ -1,5 +1,6 @@
 import { baseName, dirName, fileAndLine, isInside, relativePath } from '../../base/paths';
 import { lineOf, type SourceFile, type Span } from '../../base/source';
+import { wordPattern } from '../../base/words';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { Templar } from '../../jinja/templar';
@@ -13,7 +14,7 @@ import { NEWEST_ANSIBLE, semanticsFor } from '../../catalog/semantics';
 import type { Project } from '../../project/project';
 import { scalarsOf } from '../../yaml/query';
 import { fittingTargets, literalTarget } from '../../semantic/file-references';
-import { candidatesMentioning, fileReferencesIn, filesMentioning, kindOf, wordPattern } from '../../semantic/files';
+import { candidatesMentioning, fileReferencesIn, filesMentioning, kindOf } from '../../semantic/files';
 import { isListOfTables, isVariableTable, usesIn, type ComputedUse } from '../../semantic/jinja-uses';
 import {
   filesWithWord,
@@ -29,6 +30,7 @@ import { mayLoad, namespacesOf, usesOfNamespace } from '../../semantic/namespace
 import { isTemplateFile } from '../../project/template-files';
 import { hasYamlExtension } from '../../project/yaml-files';
 import { useByAbsentRole } from './outside-uses';
+import { useInPastedCode } from './pasted-code';
 
 // Why a rename may miss a use of a variable. Each reason reads after "cannot be renamed: ".
 
@@ -299,6 +301,7 @@ export function unseenUse(
     maybeLoaded(project, name) ??
     namespaceUse(project, name, occurrences) ??
     computedDefinition(project, name) ??
+    useInPastedCode(project, name, occurrences) ??
     computedUse(project, newName === undefined ? [name] : [name, newName], occurrences)
   );
 }

@@ -103,7 +103,7 @@ class HandlerReader {
       const path = pathOf(found);
       if (found === 'missing') {
         this.isComputed = true;
-        this.host.report('refused', task.node, `there is no task file ${name}`, false);
+        this.host.report('refused', task.node, `there is no task file ${name}`, { aborts: false });
       }
       if (path === undefined || trailOf(frame).some((each) => each.path === path) || !this.mayImport(task)) return [];
       return this.handlersIn(tasksOf(this.host.load(path)?.root), enterTaskFile(frame, task, { name, path }, NO_VARS));

@@ -22,6 +22,8 @@ export interface Refusal extends Pick<Problem, 'location' | 'reason'> {
   readonly aborts: boolean;
 }
 
+type Details = Partial<Pick<Refusal, 'aborts'> & Pick<Problem, 'stepsBefore' | 'tooEarly'>>;
+
 export function initialState(context: PlanContext, host: Host): HostState {
   const { inventory } = context.setup;
   const groups = groupsOn(context.setup, host);
@@ -83,19 +85,18 @@ export class HostRun {
     return this.project.load(path);
   }
 
-  /** `aborts` is of a refusal, as in a `Fault`. */
-  report(kind: Problem['kind'], location: Location, text: string, aborts = true, stepsBefore = 0): void {
+  report(kind: Problem['kind'], location: Location, text: string, { aborts = true, stepsBefore = 0, tooEarly }: Details = {}): void {
     const reason = /[.?]$/.test(text) ? text : `${text}.`;
     const isIncluded = this.refusals !== undefined;
     const message = kind === 'refused' ? `Ansible refuses to ${refusedDeed({ isIncluded, stepsBefore })}: ${reason}` : text;
     if (kind === 'refused') this.refusals?.push({ location, reason, aborts });
     if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
-      this.problems.push({ kind, location, reason, message, isIncluded, stepsBefore });
+      this.problems.push({ kind, location, reason, message, isIncluded, stepsBefore, tooEarly });
   }
 
   /** For what Ansible reads only as a play starts. The plays before it have run by then. */
-  refusePlay(location: Location, text: string): void {
-    this.report('refused', location, text, true, this.steps.length);
+  refusePlay(location: Location, text: string, tooEarly?: string): void {
+    this.report('refused', location, text, { stepsBefore: this.steps.length, tooEarly });
   }
 
   /** After something that may have set `names` to anything. */

@@ -27,11 +27,12 @@ import type { Walker } from './walker';
 export function reportLoadErrors(host: HostRun, root: YamlNode | undefined, kind: FileKind): void {
   const { semantics, project } = host.context.setup;
   const errors = root ? loadErrorsIn(root, kind, semantics, project.ansibleConfig?.invalidTaskAttributeFails) : [];
-  for (const { location, message, outcome } of errors) if (!outcome) host.report('refused', location, message, root?.kind === 'seq');
+  for (const { location, message, outcome } of errors)
+    if (!outcome) host.report('refused', location, message, { aborts: root?.kind === 'seq' });
 }
 
 export function refuseImport(host: HostRun, task: Task, { location, message, aborts = false }: Fault): void {
-  host.report('refused', location ?? task.node, message, aborts);
+  host.report('refused', location ?? task.node, message, { aborts });
 }
 
 /** For tasks that are not reached. Ansible loads what they import all the same. */
@@ -59,7 +60,8 @@ export function nameOnLoading(
   const value = expandOnLoading(scope, raw, stage);
   if (!(value instanceof TooEarly || value instanceof TemplateError)) return value;
   const why = value instanceof TooEarly ? `this is read before the play runs, and ${value.reason}. Use \`${advice}\`` : value.message;
-  host.report('refused', place, why, host.context.setup.semantics.earlyImportAborts);
+  const tooEarly = value instanceof TooEarly ? value.variable : undefined;
+  host.report('refused', place, why, { aborts: host.context.setup.semantics.earlyImportAborts, tooEarly });
   return expandQuietly(scope, raw);
 }
 

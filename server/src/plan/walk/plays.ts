@@ -80,7 +80,7 @@ function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | und
   const hosts = expandOnLoading(host.scope(frame), play.hosts);
   if (hosts instanceof TooEarly || hosts instanceof TemplateError) {
     const why = hosts instanceof TooEarly ? `\`hosts\` is read before any host is chosen, and ${hosts.reason}` : hosts.message;
-    host.refusePlay(play.node.get('hosts') ?? play.node, why);
+    host.refusePlay(play.node.get('hosts') ?? play.node, why, hosts instanceof TooEarly ? hosts.variable : undefined);
     return NO_PATTERN;
   }
   const unknown = firstUnknown(hosts);
@@ -164,7 +164,7 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
     const [problem] = document?.problems ?? [];
     if (imports.includes(item)) host.report('refused', item.node, `${baseName(path)} imports itself.`);
     else if (name instanceof TooEarly)
-      host.report('refused', item.target, `playbooks are imported before any play runs, and ${name.reason}.`);
+      host.report('refused', item.target, `playbooks are imported before any play runs, and ${name.reason}.`, { tooEarly: name.variable });
     else if (document && problem)
       host.report(problem.kind === 'limit' ? 'limit' : 'refused', { file: document.file, ...problem }, problem.message);
     else if (document && itemsOf(document.root).length === 0)

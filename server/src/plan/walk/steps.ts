@@ -143,6 +143,8 @@ export interface Problem {
   readonly isIncluded: boolean;
   /** Of any other refusal: how many steps a real run takes first. None, unless it comes as a later play starts. */
   readonly stepsBefore: number;
+  /** Of a refusal: the variable that is read before it exists. */
+  readonly tooEarly?: string | undefined;
   readonly message: string;
   readonly location: Location;
 }

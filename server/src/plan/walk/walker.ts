@@ -192,7 +192,7 @@ export class Walker {
 
   private inclusion(task: Task, frame: Frame): void {
     if (task.inclusion?.variables && !this.host.context.setup.semantics.hasBareInclude && !this.isLean(frame))
-      this.host.report('refused', task.moduleLocation, '`include` was removed in ansible-core 2.16.', false);
+      this.host.report('refused', task.moduleLocation, '`include` was removed in ansible-core 2.16.', { aborts: false });
     if (task.inclusion?.dynamic) this.task(task, frame);
     else this.import(task, frame);
   }
@@ -266,7 +266,7 @@ export class Walker {
     const name = nameOnLoading(host, scope, rawValue(call.nameNode), isFirst ? 'play' : 'roles', call.nameNode, 'include_role');
     const role = typeof name === 'string' ? host.context.findRole(name, frame) : undefined;
     if (role && frame.roles.includes(role) && trailOf(frame).some(({ node }) => node === call.node)) {
-      host.report('refused', call.node, `the role ${role.name} depends on itself.`, false);
+      host.report('refused', call.node, `the role ${role.name} depends on itself.`, { aborts: false });
     } else if (role) {
       if (!frame.role && hasTemplates(rawValue(call.nameNode)) && host.context.isPublic(call, undefined)) this.expose({ role, parts: {} });
       this.callRole(role, call, {}, frame, NO_VARS);

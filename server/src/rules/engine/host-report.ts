@@ -29,6 +29,8 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly modelLabelled?: boolean | undefined;
   /** It rests on a variable that the role leaves blank for its user. */
   readonly awaitsUser?: boolean | undefined;
+  /** The variables of which one, given as an extra var, would end it. Nothing else that the user sets would. */
+  readonly endedBy?: readonly string[] | undefined;
   /** It is wrong as it is written, whatever the OS. The hosts only show what comes of it. */
   readonly onAnySystem?: boolean | undefined;
   /** The task fails wherever it runs, so neither a guard for some systems nor a `rescue` excuses it. */

@@ -9,6 +9,7 @@ import { isUsersLevel } from '../../plan/query/scope';
 import { hostsOfOldFamilies, isChecked, isUncalledEntry, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption } from '../../plan/query/variants';
+import { mayBeExtraVar } from '../../project/command-lines';
 import { respellsFact } from '../../project/own-plugins';
 import { projectFor } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
@@ -52,6 +53,7 @@ export const SEVERITY_TABLE = {
   'it rests on a blank that the user is to fill': 'hint',
   'it needs an option, and whoever sets that fills in the blank too': undefined,
   'a vault or a dynamic inventory may replace the value': 'hint',
+  'the project’s own commands may pass the extra var that ends it': 'hint',
   'a module of the project’s own spells the fact otherwise': 'hint',
   'one assumption: options, SELinux disabled, or another architecture': 'warning',
   'two assumptions, or an option on a deployment’s inferred system': 'hint',
@@ -122,6 +124,7 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
     isForOtherSystem(setup, occurrence, report) && 'nothing calls the entry point, and it is named after another system',
     reachInTemplate(occurrence, report),
     report.awaitsUser && blank(occurrence),
+    report.endedBy?.some((name) => mayBeExtraVar(setup.project, name)) && 'the project’s own commands may pass the extra var that ends it',
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
 }

@@ -55,6 +55,12 @@ function asksForItself({ run: { scope } }: Visit, name: string): boolean {
   );
 }
 
+/** The variables that a value which leads back to itself reads. */
+function namesInCycle({ run: { scope } }: Visit, { error }: Fault): string[] {
+  const words = error?.cause === 'self-reference' ? error.template?.source.match(/\w+/g) : undefined;
+  return words?.filter((word) => scope.defines(word)) ?? [];
+}
+
 /** A command that is given a variable, and whose output guards the task, may well tell whether that variable suits the task. */
 function isGuardedByProbeOf(visit: Visit, names: readonly string[]): boolean {
   const { doubt } = visit.run;
@@ -97,9 +103,7 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (fault.kind === 'arguments' || run.input || readsBlank(visit, names) || plan.assumptions.length > 0) return 'hint';
   // An extra var would end the cycle.
   if (fault.error?.cause === 'self-reference')
-    return [...names, ...(fault.error.template?.source.match(/\w+/g) ?? [])].some((name) => asksForItself(visit, name))
-      ? 'hint'
-      : 'warning';
+    return [...names, ...namesInCycle(visit, fault)].some((name) => asksForItself(visit, name)) ? 'hint' : 'warning';
   return names.some((name) => isUsers(run.scope, name) || SET_BY_TASKS.includes(run.scope.binding(name)?.level)) ? 'warning' : 'error';
 }
 
@@ -169,6 +173,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
     key: fault.error?.kind ?? fault.kind,
     location,
     severity,
+    endedBy: namesInCycle(visit, fault),
     message: (hosts) => `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${why}.`,
     related: overlaps(location, node) ? [] : [{ location: node, message: 'This task needs it.' }],
   });

@@ -16,6 +16,7 @@ import { flattenTasks, type Task } from '../../model/tasks';
 import { stepsOf } from '../../plan/query/analysis';
 import { mayAct, type Step } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
+import { mayBeInListedCollection } from './listed-collections';
 import { pluginCalled, releaseOf, type Release } from './releases';
 
 export interface Refusal {
@@ -141,9 +142,16 @@ export const wantedTasks = perObject(({ files }: RuleContext) =>
   files.flatMap(({ document }) => (document ? flattenTasks(itemsIn(document)) : [])),
 );
 
+/** An option that is like none of the module's shows that a namesake may be meant, such as `awx.awx.user`. */
+function isOfNamesake(context: RuleContext, { task, refusal: { kind, value, meant } }: RefusedArgument): boolean {
+  return kind === 'unknown' && value === undefined && meant === undefined && mayBeInListedCollection(context, task.module);
+}
+
 export const refusedArguments = perObject((context: RuleContext): readonly RefusedArgument[] => {
   const written = wantedTasks(context).flatMap((task) => refusedAsWritten(context, task));
-  return [...written, ...refusedOnHosts(context, written)];
+  const all = [...written, ...refusedOnHosts(context, written)];
+  const ofNamesakes = new Set(all.filter((each) => isOfNamesake(context, each)).map(({ task }) => task));
+  return all.filter(({ task }) => !ofNamesakes.has(task));
 });
 
 /** The steps at which a task's module may be called, in any plan. */

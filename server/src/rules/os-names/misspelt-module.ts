@@ -2,19 +2,18 @@ import { BUILTIN_MODULES } from '../../catalog/modules';
 import { CORE } from '../../catalog/module-specs';
 import { meantBy, swapsNeighbours } from '../../model/spelling';
 import type { Task } from '../../model/tasks';
-import { playOf } from '../../project/call-sites';
 import { mayHavePlugin } from '../../project/own-plugins';
 import { rolesToFetch } from '../../project/third-party';
 import type { RuleContext } from '../engine/rule';
 import { respell } from '../fixes/fix';
+import { mayBeInListedCollection } from '../modules/listed-collections';
 import { wantedTasks } from '../modules/refusals';
 import { pluginCalled } from '../modules/releases';
 
 /** A short name is also looked for in the roles that are called, and in the collections that a play or role lists. */
-function mayComeFromElsewhere({ project, documents, setup }: RuleContext, name: string): boolean {
-  const listsCollections = documents.some(({ file }) => /^[ -]*collections:/m.test(file.text));
-  const callerLists = setup.callSite && playOf(setup.callSite)?.collections.length;
-  return listsCollections || Boolean(callerLists) || project.derive(rolesToFetch).length > 0 || mayHavePlugin(project, 'module', name);
+function mayComeFromElsewhere(context: RuleContext, name: string): boolean {
+  const { project } = context;
+  return mayBeInListedCollection(context, name) || project.derive(rolesToFetch).length > 0 || mayHavePlugin(project, 'module', name);
 }
 
 /** Any other unknown name may be that of a module which is installed on the controller. One in core's own collection is a load error. */

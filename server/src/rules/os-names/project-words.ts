@@ -1,8 +1,8 @@
 import type { SourceFile } from '../../base/source';
+import { wordPattern } from '../../base/words';
 import { mapOf } from '../../model/values';
 import { filesAround } from '../../project/files-around';
 import type { Project } from '../../project/project';
-import { wordPattern } from '../../semantic/files';
 import { occurrencesInDocument } from '../../semantic/occurrences';
 import type { YamlDocument, YamlNode } from '../../yaml/nodes';
 

@@ -36,11 +36,12 @@ export const refusedToStart: Rule = {
   check(context) {
     for (const plan of [...context.plans, ...context.variants]) {
       for (const problem of plan.problems) {
-        const { kind, location, reason } = problem;
+        const { kind, location, reason, tooEarly } = problem;
         if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
         if (findingsAt(context, location).some(({ severity }) => severity !== 'hint')) continue;
         const message = (hosts: string): string => `Ansible refuses to ${refusedDeed(problem)} on ${hosts}: ${reason}`;
-        context.reportOn({ plan }, { key: reason, location, severity: 'error', message, fixes: () => includeInstead(context, location) });
+        const [endedBy, fixes] = [tooEarly === undefined ? [] : [tooEarly], (): Fix[] => includeInstead(context, location)];
+        context.reportOn({ plan }, { key: reason, location, severity: 'error', endedBy, message, fixes });
       }
     }
   },
