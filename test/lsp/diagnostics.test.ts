@@ -55,6 +55,31 @@ describe.each([
 });
 
 describe('diagnostics', () => {
+  it.each(['#- site.yml\n  - hosts: all', '#- other.txt'])(
+    'are made for ansible.cfg, which gets nothing that is meant for YAML: %s',
+    async (more) => {
+      const CONFIG = 'ansible.cfg';
+      const editor = await startEditor(`${PROJECT}  ${more}\n  #- ${CONFIG}\n  [defaults]\n  forks = 9\n  stdout_callback = default`, {
+        settings,
+      });
+      await editor.open(CONFIG);
+      expect(await editor.diagnostics(CONFIG)).toEqual([]);
+      await editor.replace(CONFIG, '= default', '= yaml');
+      const found = await editor.diagnostics(CONFIG);
+      expect(found).toMatchObject([{ code: 'removed-from-ansible', range: { start: { line: 2 } } }]);
+      for (const method of ['completion', 'hover', 'documentSymbol', 'definition']) {
+        const params = { textDocument: { uri: editor.uri(CONFIG) }, position: { line: 1, character: 3 } };
+        const answer = await editor.connection.sendRequest(`textDocument/${method}`, params);
+        expect(answer?.items ?? answer ?? [], method).toEqual([]);
+      }
+      const actions = await actionsAt(editor, CONFIG, found[0].range);
+      expect(actions.map(({ title }) => title)).toEqual([expect.stringMatching(/^Ignore/)]);
+      await editor.apply(actions[0].edit);
+      expect(editor.document(CONFIG).getText()).toContain('forks = 9\n# rolecast: ignore[removed-from-ansible]\nstdout_callback');
+      expect(await editor.diagnostics(CONFIG)).toEqual([]);
+    },
+  );
+
   it('are not made for versions that are already stale', async () => {
     const editor = await startEditor(PROJECT, { settings: { hosts: ['all'] } });
     await Promise.all([editor.open(TASKS), ...Array.from({ length: 30 }, () => editor.replace(TASKS, 'Install', 'Install!'))]);

@@ -14,7 +14,10 @@ const SECTION = 'rolecast';
 /** Red Hat's extension gives role files the id `ansible`; without it they are `yaml`, and templates have no id of their own. */
 const DOCUMENTS = [
   ...['yaml', 'ansible', 'jinja', 'ansible-jinja'].map((language) => ({ scheme: 'file', language })),
-  ...['**/*.j2', '**/templates/**', '**/.rolecast.yml', '**/{group_vars,host_vars}/**'].map((pattern) => ({ scheme: 'file', pattern })),
+  ...['**/*.j2', '**/templates/**', '**/.rolecast.yml', '**/ansible.cfg', '**/{group_vars,host_vars}/**'].map((pattern) => ({
+    scheme: 'file',
+    pattern,
+  })),
   ...['yaml', 'ansible'].map((language) => ({ scheme: 'untitled', language })),
 ];
 const NEVER_ANSIBLE = /\/(\.git|node_modules)\//;

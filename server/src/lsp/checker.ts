@@ -4,6 +4,7 @@ import { ANSIBLE_VERSIONS } from '../catalog/semantics';
 import type { Analysis } from '../plan/query/analysis';
 import { checkFile, checking, type CheckOptions } from '../rules/engine/check';
 import type { Finding } from '../rules/engine/rule';
+import { targetOfConfig } from '../semantic/targets';
 import { VariantEffect } from './provisional-findings';
 import type { Server } from './server';
 import { breathe, inSlices } from './slices';
@@ -69,11 +70,12 @@ class Checker {
     const { server, generation } = this;
     try {
       // As on the command line, an inventory's variables are checked without a plan.
-      const analysis = /\/(group|host)_vars\//.test(path) ? undefined : server.session.tryAnalysis(path, true);
+      const planned = targetOfConfig(server.workspace, path) ?? path;
+      const analysis = /\/(group|host)_vars\//.test(path) ? undefined : server.session.tryAnalysis(planned, true);
       if (!analysis || analysis instanceof InputError) return { analysis, findings: this.withoutPlan(path) };
       const findings = await this.inTwoPasses(path, analysis, () => generation !== server.generation || !analysis.isCurrent);
       if (!findings && generation === server.generation) return await this.run(path);
-      return findings && { analysis, findings };
+      return findings && { analysis: planned === path ? analysis : undefined, findings };
     } catch (error) {
       if (!(error instanceof InputError)) server.logFault(`Planning ${path}`, error);
       return { analysis: error instanceof InputError ? error : undefined, findings: this.withoutPlan(path) };

@@ -20,6 +20,13 @@ export function targetFor(workspace: Workspace, path: string): Target | undefine
   return playbook === undefined ? undefined : { project, path: playbook, role: undefined };
 }
 
+/** What `ansible.cfg` is checked with, since the findings in it go by a target's Ansible. Undefined for any other file. */
+export function targetOfConfig(workspace: Workspace, path: string): string | undefined {
+  const project = projectFor(workspace, path);
+  if (project.ansibleConfig?.file?.path !== path) return undefined;
+  return project.derive(firstPlaybook) ?? project.roles.flatMap((role) => role.entryFiles('tasks'))[0];
+}
+
 const versionsOfTargets = (): Map<string, string> => new Map();
 
 /** The ansible-core for a file that is checked without a plan: that of its target, since old hosts may call for an old one. */
