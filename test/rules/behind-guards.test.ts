@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { coverageOf } from '../support/coverage';
-import { analyseFixture } from '../support/project';
+import { analyseFixture, rolecast } from '../support/project';
 import { findingsOf } from './harness';
 
 const hosts = ['debian-12', 'rocky-9'];
@@ -94,4 +94,27 @@ it('a file of a submodule that is not checked out is no fault', () => {
     [submodule "kit"]
     path = vendor/kit`;
   expect(findingsOf(fixture, { hosts, path: 'site.yml' })).toEqual([]);
+});
+
+describe('a variable that a task has perhaps set to the name of the system', () => {
+  const DETECT = `- hosts: all
+  tasks:
+    - { set_fact: { os: "{{ ansible_distribution }}" }, when: detect }`;
+  const TASK = 'dnf: { name: curl }';
+  const onDebian = async (site) => {
+    const { stdout } = await rolecast(`#- site.yml\n${DETECT}\n${site}`, ['check', '.', '--host', 'debian-12', '--format', 'json']);
+    return JSON.parse(stdout).findings.map(({ rule }) => rule);
+  };
+
+  it('keeps the host from a task for another system, and not from one for its own', async () => {
+    expect(await onDebian(`    - { ${TASK}, when: "os == 'Rocky'" }`)).toEqual([]);
+    expect(await onDebian(`    - { ${TASK}, when: "os == 'Debian'" }`)).toEqual(['wrong-module']);
+    expect(await onDebian(`    - { ${TASK}, when: "os | default('Rocky') == 'Rocky'" }`)).toEqual(['wrong-module']);
+  });
+
+  it('does the same at the call of a role', async () => {
+    const calling = (name) =>
+      onDebian(`    - { include_role: { name: app }, when: "os == '${name}'" }\n#- roles/app/tasks/main.yml\n- ${TASK}`);
+    expect([await calling('Rocky'), await calling('Debian')]).toEqual([[], ['wrong-module']]);
+  });
 });

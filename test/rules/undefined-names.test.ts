@@ -111,6 +111,7 @@ describe('a task’s own result', () => {
     check(second('until: first.rc == 1 or second.rc == 0'), debian, []);
     check(second('changed_when: first is changed'), debian, []);
     check(second('until: same.rc == 0, vars: { same: "{{ second }}" }'), debian, []);
+    check('- { import_tasks: a.yml, until: first is success }\n#- tasks/a.yml\n- { command: a, register: first }', debian, []);
   });
 });
 

@@ -3,7 +3,7 @@ import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/path
 import type { SourceFile } from '../base/source';
 import { isPlaybook } from '../model/playbook';
 import type { YamlDocument } from '../yaml/nodes';
-import { readAnsibleConfig, type AnsibleConfig } from './ansible-config';
+import { parseAnsibleConfig, readAnsibleConfig, type AnsibleConfig } from './ansible-config';
 import { EMPTY_CONFIG, readConfig, type Config } from './config';
 import { ancestorsOf, checkoutOf, CONFIG_FILE, findRoot, holdsProject } from './project-root';
 import { looksLikeRole, Role, ROLE_PARTS } from './role';
@@ -66,6 +66,11 @@ export class Project {
 
   get ansibleConfig(): AnsibleConfig | undefined {
     return this.derive(ansibleConfigOf);
+  }
+
+  /** The settings for templating. A collection has none of its own, and those of the checkout around it show how it is run. */
+  get templating(): AnsibleConfig | undefined {
+    return this.ansibleConfig ?? this.derive(configAround);
   }
 
   get rolesPath(): string[] {
@@ -174,6 +179,11 @@ export class Project {
 
 function ansibleConfigOf(project: Project): AnsibleConfig | undefined {
   return readAnsibleConfig(project, project.workspace.fileSystem.cwd ?? project.root);
+}
+
+function configAround(project: Project): AnsibleConfig | undefined {
+  const [file] = project.consultAll(ancestorsOf(project.workspace, project.root).map((folder) => joinPath(folder, 'ansible.cfg')));
+  return file && parseAnsibleConfig(file);
 }
 
 const mentionsPlays = perObject((file: SourceFile) => PLAYBOOK_LINE.test(file.text));

@@ -111,6 +111,14 @@ describe('unused-os-file', () => {
     );
   });
 
+  test('leaves alone the files among which an option chooses, and not the system', () => {
+    const choosing = (name) =>
+      `- include_vars: "{{ item }}"\n  with_first_found: ["{{ ${name} }}.yml", other.yml]\n` +
+      '#- defaults/main.yml\ncourse: none\n#- vars/other.yml\na: 1\n#- vars/rhel.yml\na: 2';
+    check(choosing('course'), { hosts: ['rhel-9'] }, []);
+    check(choosing('ansible_distribution'), { hosts: ['rhel-9'] }, [{ hosts: ['rhel-9'] }]);
+  });
+
   test('finds a file whose siblings are not checked', () => {
     check(role('os_family', 'Debian', 'Rocky'), { hosts: ['rocky-9'] }, [{ hosts: ['rocky-9'] }]);
   });

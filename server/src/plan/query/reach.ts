@@ -2,6 +2,7 @@ import { cached } from '../../base/cache';
 import { traitOfFact } from '../../catalog/probes';
 import type { Cause } from '../../jinja/unknown';
 import { Evaluation } from '../scope/evaluation';
+import { isNeverTrue } from '../scope/never-true';
 import { allConditions, type HostPlan, type Run, type Step, type Visit } from '../walk/steps';
 import { provenanceOfConditions, type Probe } from './provenance';
 
@@ -26,7 +27,8 @@ function guardAmongConditions(step: Step, run: Run): Cause | undefined {
     if (!doubt) continue;
     const { probes, traits } = provenanceOfConditions(run.scope, [condition]);
     const isOfSystem = (probe: Probe): boolean => probe.traits.length > 0 || isRemovedIfFound(run, probe);
-    if (mayTellTheSystem(doubt) || traits.has('software') || [...probes].some(isOfSystem)) return doubt;
+    if (mayTellTheSystem(doubt) || traits.has('software') || [...probes].some(isOfSystem) || isNeverTrue(run.scope, condition))
+      return doubt;
   }
   return undefined;
 }

@@ -182,7 +182,6 @@ function roleNamed({ project, role }: Target, name: string): Role {
 /** Throws an `InputError` if the scenario names something that does not exist. */
 export function setUp(target: Target, given: Scenario): Setup {
   const { project, role } = target;
-  const { ansibleConfig } = project;
   const scenario = withConfig(project, given);
   const inventory = chooseInventory(project, scenario);
   const call = role ? chooseCall(role, scenario) : { callSite: undefined, tasksFrom: undefined };
@@ -192,7 +191,7 @@ export function setUp(target: Target, given: Scenario): Setup {
     scenario.ansible === undefined
       ? ansibleFor(project, isListed ? chosen.hosts : [])
       : namedAnsible(scenario.ansible, given.ansible ? 'chosen' : '.rolecast.yml');
-  const semantics = withTemplating(semanticsFor(ansible.version), ansibleConfig);
+  const semantics = withTemplating(semanticsFor(ansible.version), project.templating);
   const planned = withoutUnmanageable(chosen, semantics, scenario.ansible !== undefined);
   const groupsFromPlays = !role && !scenario.alone && !scenario.groups && (scenario.inventoryHost ?? scenario.limit) === undefined;
   const groupsOfPlays = (): string[] => [...new Set(playsIn(project, target.path).flatMap((play) => groupsOfPlay(play, scenario)))];

@@ -4,6 +4,7 @@ import { variablePart } from '../../model/name-pattern';
 import type { PlaybookImport } from '../../model/playbook';
 import { NO_VARS, type VarTable } from '../../model/variables';
 import { conditionsAt, type CallSite, type Hop } from '../../project/call-sites';
+import { isNeverTrue } from '../scope/never-true';
 import { isCompatible } from '../variants/assumptions';
 import { slotsIn } from '../variants/chosen-files';
 import { assumptionsFor, isOption } from '../variants/solver';
@@ -23,12 +24,13 @@ function loopVariables({ item }: Hop): VarTable {
 
 /**
  * The conditions on the way that still speak against the role on this host. To ask what a role does is to suppose that it is called,
- * so a condition that is unknown counts as true, and one that is false by an option has the option changed.
+ * so a condition that may be true counts as true, and one that is false by an option has the option changed.
  */
 function closedGates(host: HostRun, frame: Frame, hop: Hop): Condition[] {
   return conditionsAt(hop).filter((condition) => {
     const scope = host.scope(frame, hop.item.kind === 'task' ? hop.item : undefined).with(loopVariables(hop));
-    if (!new Evaluation(scope).all([condition]).falseAt) return false;
+    const { falseAt, doubt } = new Evaluation(scope).all([condition]);
+    if (!falseAt) return doubt !== undefined && isNeverTrue(scope, condition);
     const assumptions = assumptionsFor(scope, [condition]);
     const { state } = host;
     if (!assumptions || !isCompatible(assumptions, state.assumptions)) return true;

@@ -140,7 +140,7 @@ export function checkFile(
   const file = isTemplate ? project.read(path) : document?.file;
   if (!file || (isTemplate && !isRendered(file, tasksNaming(project, role, path), () => options.readAs === 'template'))) return [];
   const version = options.ansible ?? ansibleOfFile(project, path);
-  const semantics = withTemplating(semanticsFor(version), project.ansibleConfig);
+  const semantics = withTemplating(semanticsFor(version), project.templating);
   const findings: Finding[] = [];
   if (options.coverage) addFile(options.coverage, project, { file, document });
   for (const rule of RULES) guarded(rule, options, () => applyToFile(rule, { project, role, semantics }, { file, document }, findings));

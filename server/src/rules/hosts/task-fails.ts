@@ -174,7 +174,8 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
     location,
     severity,
     endedBy: namesInCycle(visit, fault),
-    message: (hosts) => `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${why}.`,
+    message: (hosts) =>
+      `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${why.replace(/(?<![.?])$/, '.')}`,
     related: overlaps(location, node) ? [] : [{ location: node, message: 'This task needs it.' }],
   });
 }

@@ -8,9 +8,10 @@ import type { Task } from '../../model/tasks';
 import { hasTemplates } from '../../model/values';
 import { varsOf } from '../../model/variables';
 import { stepsOf } from '../../plan/query/analysis';
+import { dependsOnSystem, provenanceOf } from '../../plan/query/provenance';
 import { expandQuietly } from '../../plan/query/scope';
 import { isChecked } from '../../plan/query/setup';
-import { planHost, type HostPlan } from '../../plan/query/steps';
+import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
 import { wordHosts } from '../engine/host-wording';
 import type { Related, Rule, RuleContext } from '../engine/rule';
@@ -124,8 +125,13 @@ function isMentioned({ documents }: RuleContext, path: string): boolean {
 function isAmongChoices(context: RuleContext, choosers: readonly Task[], paths: readonly string[], path: string): boolean {
   const { prefix } = systemInName(path) ?? {};
   const all = [...context.plans, ...context.variants];
+  const goesBySystem = (step: Step): boolean =>
+    dependsOnSystem(
+      provenanceOf(step.scope, (templar) => [step.task.loop?.value ?? null, step.task.args].map((raw) => templar.expand(raw))),
+    );
+  const chooses = (step: Step, other: string): boolean => filesChosenBy(step, step.deciding).includes(other) && goesBySystem(step);
   const isChosen = (other: string): boolean =>
-    all.some((plan) => choosers.some((task) => stepsOf(plan, task).some((step) => filesChosenBy(step, step.deciding).includes(other))));
+    all.some((plan) => choosers.some((task) => stepsOf(plan, task).some((step) => chooses(step, other))));
   return paths.some((other) => {
     const system = systemInName(other);
     if (other === path || dirName(other) !== dirName(path) || (system?.prefix ?? '') !== prefix) return false;

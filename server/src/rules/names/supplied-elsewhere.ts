@@ -1,7 +1,9 @@
 import { perObject } from '../../base/cache';
 import { dirName } from '../../base/paths';
+import type { SourceFile } from '../../base/source';
 import { escapeRegExp } from '../../base/words';
 import { effectsIn } from '../../plan/query/effects';
+import { runnersOf } from '../../project/command-lines';
 import type { Project } from '../../project/project';
 import { readmesIn } from '../../project/readmes';
 import { isPublished } from '../../project/third-party';
@@ -26,6 +28,9 @@ function isPrepared(project: Project, sign: RegExp): boolean {
   return project.readAll(preparations(project)).some(({ text }) => sign.test(text));
 }
 
+/** A script that runs Ansible may first prepare the host. */
+const scriptsOf = (project: Project): SourceFile[] => runnersOf(project, project.files).filter(({ path }) => /\.(ba)?sh$/.test(path));
+
 /** Whether the host gets a repository with other options, so that users who leave it out bring their own. */
 function isOptional({ plans, variants }: RuleContext, { plan }: Use): boolean {
   const added = ({ log }: typeof plan): number => effectsIn(log, 'repository').filter(({ action }) => action === 'add').length;
@@ -47,7 +52,7 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
     const repository = needsRepository === 'epel' ? EPEL : CODE_READY;
     const { project, setup } = context;
     const isLeftToUsers = asksUsersFor(context, repository) || (!setup.callSite && isPrepared(project, repository));
-    return isLeftToUsers || isGivenElsewhere(context, repository);
+    return isLeftToUsers || isGivenElsewhere(context, repository) || project.derive(scriptsOf).some(({ text }) => repository.test(text));
   }
   if (maker !== undefined)
     return isBuildingBlock(context) || isOptional(context, use) || isGivenElsewhere(context, new RegExp(escapeRegExp(maker)));

@@ -8,8 +8,8 @@ import type { YamlDocument, YamlNode } from '../../yaml/nodes';
 
 const MAY_NAME_VARIABLES = /\.(ya?ml|md|rst|ini|json|py)$|\/(hosts|inventory|README|all)$/;
 
-/** Playbooks with an `ansible.cfg` of their own are still run with the inventory of the repository around them. */
-const variablesAround = (project: Project): string[] => filesAround(project).filter((path) => /\/(group|host)_vars\//.test(path));
+/** Playbooks with an `ansible.cfg` of their own are still run with the inventory of the repository around them, or by its programs. */
+const variablesAround = (project: Project): string[] => filesAround(project).filter((path) => /\/(group|host)_vars\/|\.py$/.test(path));
 
 const textFiles = (project: Project): SourceFile[] =>
   project.consultAll([...project.files, ...variablesAround(project)].filter((path) => MAY_NAME_VARIABLES.test(path)));

@@ -1,3 +1,5 @@
+import type { Setup } from '../../plan/query/setup';
+import { isTestFile } from '../../project/project';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { accessOf, finderOf, type Subexpression } from '../expressions/subexpressions';
@@ -20,6 +22,12 @@ function isTakenForGranted({ sites, context }: ExpressionIndex, group: string): 
   return sites.find(groupsIn).some(takesMember) || isListedInProject(context.project, group);
 }
 
+/** An example that `ansible.cfg` names only stands in for the inventories of the project's users. */
+function hasRealInventory({ inventory, scenario, project }: Setup): boolean {
+  const isChosen = scenario.inventory !== undefined || project.ansibleConfig?.inventoryIsChosen === true;
+  return inventory !== undefined && (isChosen || !inventory.files.every((path) => isTestFile(project, path)));
+}
+
 export const groupMayBeAbsent: Rule = {
   id: 'group-may-be-absent',
   manual: {
@@ -27,7 +35,7 @@ export const groupMayBeAbsent: Rule = {
     why:
       'An empty group gives `[]`, but one that the inventory does not name is undefined, and the task fails. ' +
       'It is reported where the group is not in the inventory, or not among the groups chosen for a role that is checked alone. ' +
-      'Without an inventory it is a hint if the project has a play for the group, or takes its first host.',
+      'Without an inventory, or with only an example, it is a hint if the project has a play for the group, or takes its first host.',
     falseAlarms: 'A group that every real inventory has, though the host that is checked is not in it. Choose an inventory to settle that.',
     bad: `
       - name: Say that there are reflectors
@@ -53,7 +61,7 @@ export const groupMayBeAbsent: Rule = {
       const text = `groups.get(${expr.quoted(group)}, [])`;
       context.report({
         location: expr.location,
-        severity: !context.setup.inventory && isTakenForGranted(expressions, group) ? 'hint' : 'warning',
+        severity: !hasRealInventory(context.setup) && isTakenForGranted(expressions, group) ? 'hint' : 'warning',
         message: `${reason}, and without it \`${expr.source}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
         fixes: () => (use === 'list' ? expr.changeTo(text) : []),
       });

@@ -113,6 +113,8 @@ function checkOwnResult(expressions: ExpressionIndex, site: ExpressionSite): voi
   const task = RESULT_KEYWORDS.has(site.keyword) && site.owner?.kind === 'task' ? site.owner : undefined;
   const expr = task && freeNamesIn(site).find(isReadAsResult);
   if (!task || !expr || expr.hasFallback || expr.node.name === task.register || task.projections.size > 0) return;
+  // An import hands these keywords down to its tasks.
+  if (task.inclusion) return;
   const { name } = expr.node;
   const { flow, reach } = expressions;
   const isUndefined = expressions.isUndefined(expr);
