@@ -118,3 +118,24 @@ describe('a variable that a task has perhaps set to the name of the system', () 
     expect([await calling('Rocky'), await calling('Debian')]).toEqual([[], ['wrong-module']]);
   });
 });
+
+it('a file that a result and the system choose together may be kept from a host', () => {
+  const choosing = (test) =>
+    found(
+      '{ command: fetch, register: fetched }',
+      `set_fact: { kind: "{{ 'deb' if ${test} in fetched.stdout else 'zip' }}" }`,
+      'include_tasks: "from_{{ kind }}.yml"\n#- tasks/from_zip.yml\n- ping:\n#- tasks/from_deb.yml\n- apt: { deb: /a.deb }',
+    );
+  expect([choosing('ansible_os_family'), choosing("'new'")]).toEqual([[], ['warning wrong-module']]);
+});
+
+it('a folder to copy is named without its slash, and may have been looked for', () => {
+  const folder = '{{ role_path }}/files/{{ ansible_os_family }}';
+  const copying = (guard) =>
+    findingsOf(
+      `- { stat: { path: "${folder}" }, register: own }\n- { copy: { src: "${folder}/", dest: /etc }${guard} }\n#- files/Debian/a`,
+      { hosts },
+    );
+  expect(copying('')).toMatchObject([{ hosts: ['rocky-9'], message: expect.stringContaining('there is no file `RedHat`') }]);
+  expect(copying(', when: own.stat.exists')).toEqual([]);
+});

@@ -1,10 +1,11 @@
 import { cached } from '../../base/cache';
 import { traitOfFact } from '../../catalog/probes';
-import type { Cause } from '../../jinja/unknown';
-import { Evaluation } from '../scope/evaluation';
+import { Unknown, type Cause } from '../../jinja/unknown';
+import { Evaluation, expandQuietly } from '../scope/evaluation';
+import { trailOf } from '../scope/frame';
 import { isNeverTrue } from '../scope/never-true';
 import { allConditions, type HostPlan, type Run, type Step, type Visit } from '../walk/steps';
-import { provenanceOfConditions, type Probe } from './provenance';
+import { dependsOnSystem, provenanceOf, provenanceOfConditions, type Probe } from './provenance';
 
 // Whether a task that only a real run decides on can still be reached on a host.
 
@@ -33,6 +34,16 @@ function guardAmongConditions(step: Step, run: Run): Cause | undefined {
   return undefined;
 }
 
+/** A plan enters each file that an include may name. Which one it is may go by the system. */
+function guardAmongFileChoices({ scope }: Run): Cause | undefined {
+  for (const { task } of trailOf(scope.frame)) {
+    const written = task?.inclusion ? (task.args.get(task.inclusion.argument) ?? null) : null;
+    const name = expandQuietly(scope, written);
+    if (name instanceof Unknown && dependsOnSystem(provenanceOf(scope, (templar) => templar.expand(written)))) return name.cause;
+  }
+  return undefined;
+}
+
 /** A handler is no easier to reach than the tasks that notify it. */
 function mayBeNotified(plan: HostPlan, { task: node }: Cause): boolean {
   const notified = ({ task, frame }: Step): readonly unknown[] => task.notify ?? frame.notify ?? [];
@@ -50,7 +61,9 @@ export function guardInDoubt({ plan, step, run }: Visit): Cause | undefined {
   const { doubt } = run;
   if (!doubt) return undefined;
   return cached(guards, run, () =>
-    mayTellTheSystem(doubt) || (doubt.of === 'change' && !mayBeNotified(plan, doubt)) ? doubt : guardAmongConditions(step, run),
+    mayTellTheSystem(doubt) || (doubt.of === 'change' && !mayBeNotified(plan, doubt))
+      ? doubt
+      : (guardAmongConditions(step, run) ?? guardAmongFileChoices(run)),
   );
 }
 

@@ -26,7 +26,7 @@ const FOLDERS = new Map([
 export const searchFolderOf = (module: string): string => FOLDERS.get(module) ?? 'files';
 
 export interface Source {
-  /** As the task names it. */
+  /** As the task names it, without the slash after a folder. */
   readonly name: string;
   /** Undefined if the project has no such file. */
   readonly path: string | undefined;
@@ -38,7 +38,7 @@ export function sourceOf({ module }: Step, run: Run): Source | undefined {
   if (toBoolean(args.get('remote_src') ?? false) !== false || toBoolean(args.get('copy') ?? true) !== true) return undefined;
   const given = module === 'script' ? (args.get(FREE_FORM) ?? args.get('cmd')) : args.get('src');
   if (typeof given !== 'string' || given === '' || given.includes('://')) return undefined;
-  const name = module === 'script' ? (given.trim().split(/\s/)[0] ?? given) : given;
+  const name = module === 'script' ? (given.trim().split(/\s/)[0] ?? given) : given.replace(/(?<=.)\/+$/, '');
   const found = findDataFile(run.scope, name, searchFolderOf(module));
   return found === 'outside' ? undefined : { name, path: found === 'missing' ? undefined : found.path };
 }
