@@ -31,4 +31,14 @@ describe.each([
     expect(titlesOf(role(false, `- { ping: , when: "ansible_facts['system'] == 'Linux'" }`), 'roles/web')).toEqual(usual);
     expect(titlesOf(role(false), 'roles/web')).toEqual([]);
   });
+
+  it('in a role after a play that has surely gathered them for its hosts', () => {
+    const after = (earlier, own = 'web') =>
+      titlesOf(
+        `#- site.yml\n- hosts: ${earlier}\n- { hosts: ${own}, gather_facts: false, roles: [web] }\n#- roles/web/tasks/main.yml\n- ${task}`,
+        'roles/web',
+      );
+    const usual = titlesOf(role(true), 'roles/web');
+    expect([after('all'), after('web'), after('db'), after('all', 'localhost')]).toEqual([usual, usual, [], []]);
+  });
 });

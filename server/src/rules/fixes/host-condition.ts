@@ -3,7 +3,11 @@ import type { SourceFile } from '../../base/source';
 import { factsFor, textFact, type Host } from '../../catalog/hosts';
 import type { Semantics } from '../../catalog/semantics';
 import { singleQuoted } from '../../jinja/literals';
+import { playsOf, type Play } from '../../model/playbook';
+import { textsOf } from '../../model/values';
+import { isControllerOnly } from '../../plan/query/setup';
 import { mayGather, type Step } from '../../plan/query/steps';
+import type { Project } from '../../project/project';
 
 export interface ConditionStyle {
   /** The file that the condition goes into, whose way of writing facts is followed. */
@@ -19,12 +23,21 @@ const NUMBERED_ALIKE = new Set(['RedHat', 'CentOS', 'Rocky', 'AlmaLinux', 'Oracl
 
 export const readsFacts = ({ text }: SourceFile): boolean => /\bansible_(facts[.[]|os_family|distribution|pkg_mgr)/.test(text);
 
+/** Whether the play gathers facts, or an earlier one of its file that is surely for the same hosts. */
+function gathersFor(project: Project, play: Play): boolean {
+  const hostsOf = ({ node }: Play): string => textsOf(node.get('hosts')).join();
+  const earlier = playsOf(project.load(play.node.file.path)?.root).filter(({ node }) => node.start < play.node.start);
+  const covers = (other: Play): boolean =>
+    hostsOf(other) === hostsOf(play) || (hostsOf(other) === 'all' && !isControllerOnly(hostsOf(play)));
+  return [play, ...earlier].some((each) => each.kind === 'play' && covers(each) && mayGather(project, each.gatherFacts));
+}
+
 /** Whether a new condition at a step may read facts. Without them it would fail on every host, or skip them all. */
 export function hasFacts({ scope, frame: { play } }: Step): boolean {
   const { facts, context } = scope.hostScope;
   const { role, project } = context.setup;
   // A role is planned with facts even where its play gathers none. They are sure to be there only if it relies on them already.
-  const isAssumed = role && play && !mayGather(project, play.gatherFacts) && !project.readAll(role.yamlFiles).some(readsFacts);
+  const isAssumed = role && play && !gathersFor(project, play) && !project.readAll(role.yamlFiles).some(readsFacts);
   // `set_fact` of `ansible_facts` hides them all.
   return facts.gathered === true && !isAssumed && scope.binding('ansible_facts')?.level !== 'set_fact';
 }
