@@ -151,6 +151,17 @@ describe('what is offered for a new release', () => {
     checker(missingFile)(byName + files('bookworm', 'bullseye', 'trusty'), trixie, [{ fixed: 'from: bookworm' }]);
   });
 
+  test('is no copy of another file where the name has nothing of a system', () => {
+    checker(missingFile)('- template: { src: site.j2, dest: /a }\n#- templates/motd.j2\na', trixie, [{ fixed: false }]);
+  });
+
+  test('is no copy of another entry where the key is written out', () => {
+    const role =
+      '- include_vars: "{{ ansible_os_family }}.yml"\n- debug: { msg: "{{ parts.server }}" }\n' +
+      '#- vars/Debian.yml\nparts: { client: a }\n#- vars/RedHat.yml\nparts: { client: b, server: c }';
+    checker(undefinedOnHost)(role, { hosts: ['debian-12', 'rocky-9'] }, [{ hosts: ['debian-12'], fixed: false }]);
+  });
+
   test('is a copy of the closest entry', () => {
     const role =
       '- debug: { msg: "{{ m[ansible_distribution_release] }}" }\n#- vars/main.yml\nm: { jessie: 8, bookworm: 12, bullseye: 11 }';

@@ -56,6 +56,8 @@ function namesBehindName({ step, run }: Visit): string[] {
   return [...(own && !own.has(step.task.loop?.variable ?? '') ? own : namesBehindArguments(step, run))];
 }
 
+const isChosenByHost = (miss: Visit): boolean => namesBehindName(miss).some((name) => isOfHost(miss, name));
+
 /** Of the names that were tried, the one that serves most hosts like this one. */
 function nameToCreate(host: Host, names: readonly string[]): string | undefined {
   const namedAfter = (fact: string): string | undefined =>
@@ -88,7 +90,9 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
   const fixes = all.flatMap((miss) => {
     if (isGivenEmptyList(miss)) return [];
     const name = nameToCreate(miss.plan.host, miss.names);
-    const sibling = name === undefined ? undefined : siblingFor(context, miss, name);
+    // The files beside any other one are for other things, and not for other systems.
+    const isForSystem = name !== undefined && (isChosenByHost(miss) || systemInName(name) !== undefined);
+    const sibling = isForSystem ? siblingFor(context, miss, name) : undefined;
     return name === undefined || sibling === undefined ? [] : createFromSibling(context.project, name, sibling);
   });
   const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [edit.path, edit])).values()];
@@ -108,8 +112,7 @@ function wordMisses(all: readonly Miss[]): string {
   const folder = first && names.length === 1 ? otherFolderOf(first.step, first.run, first.names[0] ?? '') : undefined;
   if (first && folder)
     return `${listed} is in \`${folder}\`, where \`${first.step.module}\` does not look. Move it to \`${searchFolderOf(first.step.module)}\``;
-  const isChosen = all.some((miss) => namesBehindName(miss).some((name) => isOfHost(miss, name)));
-  const otherwise = isChosen ? 'choose the file by something that these hosts share with the others' : 'correct the name';
+  const otherwise = all.some(isChosenByHost) ? 'choose the file by something that these hosts share with the others' : 'correct the name';
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }
 

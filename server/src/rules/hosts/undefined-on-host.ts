@@ -124,7 +124,8 @@ function reportKey(context: RuleContext, read: MissingRead): void {
   reportFailure(context, read, 'error', (all) => `${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}`, {
     key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`,
     ...placesOf(read, lookup?.map && { location: lookup.map, message: 'The map is written here.' }),
-    fixes: (all) => (isHidden ? [] : keyFixes(lookup?.map, keysOf(all))),
+    // The entries beside a key that is written out are for other things, and not for other systems.
+    fixes: (all) => (isHidden || !lookup?.keyNames.size ? [] : keyFixes(lookup.map, keysOf(all))),
   });
 }
 
