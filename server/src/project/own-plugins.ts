@@ -5,7 +5,7 @@ import type { SourceFile } from '../base/source';
 import { escapeRegExp } from '../base/words';
 import { withoutCollection } from '../catalog/module-names';
 import { textOf } from '../model/values';
-import type { AnsibleConfig, PluginFolder } from './ansible-config.ts';
+import type { AnsibleConfig, PluginFolder } from './ansible-config';
 import type { Project } from './project';
 import { ancestorsOf } from './project-root';
 import { findRole } from './role-lookup';

@@ -70,7 +70,7 @@ export class Project {
 
   /** The settings for templating. A collection has none of its own, and those of the checkout around it show how it is run. */
   get templating(): AnsibleConfig | undefined {
-    return this.ansibleConfig ?? this.derive(configAround);
+    return (this.ansibleConfig?.file ? undefined : this.derive(configAround)) ?? this.ansibleConfig;
   }
 
   get rolesPath(): string[] {
@@ -183,7 +183,7 @@ function ansibleConfigOf(project: Project): AnsibleConfig | undefined {
 
 function configAround(project: Project): AnsibleConfig | undefined {
   const [file] = project.consultAll(ancestorsOf(project.workspace, project.root).map((folder) => joinPath(folder, 'ansible.cfg')));
-  return file && parseAnsibleConfig(file);
+  return file && parseAnsibleConfig(file, project.workspace.env);
 }
 
 const mentionsPlays = perObject((file: SourceFile) => PLAYBOOK_LINE.test(file.text));

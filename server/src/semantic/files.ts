@@ -109,12 +109,16 @@ function hiddenFiles(project: Project): string[] {
     .flatMap((folder) => filesBelow(workspace, folder, isReadable));
 }
 
-/** Unlike `project.files`, with the folders `templates` and `files`, and with hidden ones that have playbooks. */
-export const allFiles = perObject((project: Project): readonly string[] => {
+const visibleFiles = perObject((project: Project): readonly string[] => {
   const enter = (folder: string): boolean => baseName(folder) !== 'venv' && project.mayRead(folder);
   const own = project.configPath === undefined ? [] : [project.configPath];
-  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...hiddenFiles(project), ...own])];
+  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...own])];
 });
+
+const findAllFiles = (project: Project): readonly string[] => visibleFiles(project).concat(hiddenFiles(project));
+
+/** Unlike `project.files`, with the folders `templates` and `files`, and with hidden ones that have playbooks. */
+export const allFiles = (project: Project): readonly string[] => project.derive(findAllFiles);
 
 function referencesOfKind(project: Project, file: SourceFile, kind: FileKind): readonly FileReference[] {
   const document = kind === 'yaml' ? project.workspace.document(file.path) : undefined;
