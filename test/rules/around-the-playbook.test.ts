@@ -1,12 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { rolecast } from '../support/project';
+import { loud, reported } from './reported';
 
 // What a checkout shows besides its playbooks, and what only looks like a playbook or a role.
-
-const reported = async (fixture, ...flags) =>
-  JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json', ...flags])).stdout).findings;
-const loud = async (fixture, ...flags) =>
-  (await reported(fixture, ...flags)).filter(({ severity }) => severity !== 'hint').map(({ rule }) => rule);
 
 describe('an extra var', () => {
   const SITES = {

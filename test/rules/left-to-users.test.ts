@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { analyseFixture, rolecast, ROOT } from '../support/project';
 import { findingsOf } from './harness';
+import { loud, reported } from './reported';
 
 // What a role may expect its users to have provided.
 
@@ -8,12 +9,6 @@ const claims = (role: string) =>
   `#- roles/${role}/meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: [9] }, { name: Debian, versions: [bookworm] }, { name: Ubuntu, versions: [noble] }] }\n`;
 const collection = (tasks: string, more = '') =>
   `#- galaxy.yml\nnamespace: a\nname: b\n${claims('app')}#- roles/app/tasks/main.yml\n${tasks}\n${more}`;
-
-const reported = async (fixture: string) => JSON.parse((await rolecast(fixture, ['check', '.', '--format', 'json'])).stdout).findings;
-
-async function loud(fixture: string): Promise<string[]> {
-  return (await reported(fixture)).filter(({ severity }) => severity !== 'hint').map(({ rule }) => rule);
-}
 
 test('whoever turns on the use of a program has installed it', async () => {
   const role = (on: boolean) =>

@@ -24,6 +24,9 @@ export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
 }
 
+/** With a full stop, unless it ends in one or in a question mark. */
+export const asSentence = (text: string): string => (/[.?]$/.test(text) ? text : `${text}.`);
+
 export function wordPattern(name: string): RegExp {
   return new RegExp(`(?<!\\w)${escapeRegExp(name)}(?!\\w)`, 'g');
 }

@@ -1,13 +1,13 @@
 import { cached, perObject } from '../base/cache';
 import type { Span } from '../base/source';
 import type { Host } from '../catalog/hosts';
-import { flattenTasks, type Task, type TaskItem } from '../model/tasks';
+import { childrenOf, flattenTasks, type Task, type TaskItem } from '../model/tasks';
 import type { Analysis } from '../plan/query/analysis';
 import { entryApplies, stepsFor } from '../plan/query/applies';
 import { consumerOf } from '../plan/query/explain-package';
 import { hostVariant } from '../plan/query/setup';
 import { planHost, type HostPlan } from '../plan/query/steps';
-import { childrenOf, subjectsIn } from './glance-subjects';
+import { subjectsIn } from './glance-subjects';
 import { isTemplateFile } from '../project/template-files';
 import { idleBranches } from './preview';
 

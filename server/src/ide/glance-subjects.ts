@@ -45,7 +45,3 @@ export function subjectsIn({ setup: { project, role } }: Analysis, path: string)
     move: mover(document.file, current),
   };
 }
-
-export function childrenOf(item: TaskItem): readonly TaskItem[] {
-  return item.kind === 'block' ? [...item.body, ...item.rescue, ...item.always] : [];
-}

@@ -1,11 +1,11 @@
 import { groupBy } from '../base/cache';
 import type { Span } from '../base/source';
-import type { TaskItem } from '../model/tasks';
+import { childrenOf, type TaskItem } from '../model/tasks';
 import type { Analysis } from '../plan/query/analysis';
 import { entryApplies, itemApplies, stepsFor, type Applies } from '../plan/query/applies';
 import { consumerOf, isRemovalMap } from '../plan/query/explain-package';
 import type { HostPlan } from '../plan/query/steps';
-import { childrenOf, subjectsIn } from './glance-subjects';
+import { subjectsIn } from './glance-subjects';
 import { wordingOf, type Wording } from './glance-wording';
 
 /** Where a package or a conditional task applies, in a few words. */

@@ -69,8 +69,8 @@ class Checker {
   private async run(path: string): Promise<Checked | undefined> {
     const { server, generation } = this;
     try {
-      // As on the command line, an inventory's variables are checked without a plan.
       const planned = targetOfConfig(server.workspace, path) ?? path;
+      // As on the command line, an inventory's variables are checked without a plan.
       const analysis = /\/(group|host)_vars\//.test(path) ? undefined : server.session.tryAnalysis(planned, true);
       if (!analysis || analysis instanceof InputError) return { analysis, findings: this.withoutPlan(path) };
       const findings = await this.inTwoPasses(path, analysis, () => generation !== server.generation || !analysis.isCurrent);

@@ -162,9 +162,13 @@ export function tasksOf(node: YamlNode | undefined): readonly TaskItem[] {
   return node?.kind === 'seq' ? lowerList(node) : [];
 }
 
+export function childrenOf(item: TaskItem): readonly TaskItem[] {
+  return item.kind === 'block' ? [...item.body, ...item.rescue, ...item.always] : [];
+}
+
 /** Every task in a list, those in blocks too. */
 export function flattenTasks(items: readonly TaskItem[]): Task[] {
-  return collect(items, (item) => (item.kind === 'task' ? [item] : flattenTasks([...item.body, ...item.rescue, ...item.always])));
+  return collect(items, (item) => (item.kind === 'task' ? [item] : flattenTasks(childrenOf(item))));
 }
 
 /** What to call a task in a list or a sentence. */

@@ -5,7 +5,7 @@ import type { SourceFile } from '../base/source';
 import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
 import { playsOf, type Play } from '../model/playbook';
 import type { RoleCall } from '../model/role-meta';
-import { literalArgument, tasksOf, type Task, type TaskItem } from '../model/tasks';
+import { childrenOf, literalArgument, tasksOf, type Task, type TaskItem } from '../model/tasks';
 import { textOf } from '../model/values';
 import { scalarsOf } from '../yaml/query';
 import type { CallSite, Hop } from './call-sites';
@@ -104,7 +104,7 @@ export class CallFinder {
   private *inItems(items: readonly TaskItem[], place: Place): Generator<CallSite> {
     for (const item of items) {
       if (item.kind === 'block') {
-        yield* this.inItems([...item.body, ...item.rescue, ...item.always], { ...place, hops: [...place.hops, { kind: 'block', item }] });
+        yield* this.inItems(childrenOf(item), { ...place, hops: [...place.hops, { kind: 'block', item }] });
       } else if (item.inclusion && !(this.mode === 'static' && item.inclusion.dynamic)) {
         const { of, argument, dynamic } = item.inclusion;
         if (of === 'tasks') yield* this.inIncludedFile(item, literalArgument(item, argument), dynamic, place);

@@ -1,7 +1,7 @@
 import { cached, perObject } from '../base/cache';
 import { baseName, isInside } from '../base/paths';
 import type { SourceFile } from '../base/source';
-import { assignedNames, flattenTasks, tasksOf, type TaskItem } from '../model/tasks';
+import { assignedNames, childrenOf, flattenTasks, tasksOf, type TaskItem } from '../model/tasks';
 import { varsOf } from '../model/variables';
 import type { YamlDocument } from '../yaml/nodes';
 import { isTestFile, type Project } from './project';
@@ -16,7 +16,7 @@ const keysIn = perObject(({ path, text }: SourceFile) => {
 });
 
 function namesGivenBy(item: TaskItem): string[] {
-  const inner = item.kind === 'block' ? [...item.body, ...item.rescue, ...item.always].flatMap(namesGivenBy) : assignedNames(item);
+  const inner = item.kind === 'block' ? childrenOf(item).flatMap(namesGivenBy) : assignedNames(item);
   return [...item.vars.keys(), ...inner];
 }
 

@@ -1,7 +1,7 @@
 import { perObject } from '../base/cache';
 import type { Location, SourceFile } from '../base/source';
 import { isPlaybook, itemsIn, playsOf } from '../model/playbook';
-import { flattenTasks, tasksOf, type TaskItem } from '../model/tasks';
+import { childrenOf, flattenTasks, tasksOf, type TaskItem } from '../model/tasks';
 import { itemsOf } from '../model/values';
 import type { Project } from '../project/project';
 import type { YamlDocument, YamlNode, YamlScalar } from '../yaml/nodes';
@@ -28,9 +28,7 @@ function mentions(node: YamlNode | undefined, keyword: HandlerMention['keyword']
 
 function notifications(item: TaskItem): HandlerMention[] {
   const inner =
-    item.kind === 'block'
-      ? [...item.body, ...item.rescue, ...item.always].flatMap(notifications)
-      : mentions(item.inclusion?.apply?.node.get('notify'), 'notify');
+    item.kind === 'block' ? childrenOf(item).flatMap(notifications) : mentions(item.inclusion?.apply?.node.get('notify'), 'notify');
   return [...mentions(item.node.get('notify'), 'notify'), ...inner];
 }
 

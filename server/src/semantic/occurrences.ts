@@ -6,7 +6,7 @@ import { templateFileSite, type ExpressionSite } from '../model/expressions';
 import { isPlaybook, itemsIn, playsOf } from '../model/playbook';
 import { metaOf, optionsOf, type RoleCall } from '../model/role-meta';
 import { builtinName, FREE_FORM } from '../model/task-action';
-import { flattenTasks, tasksOf, type Task, type TaskItem } from '../model/tasks';
+import { childrenOf, flattenTasks, tasksOf, type Task, type TaskItem } from '../model/tasks';
 import { itemsOf, locate, mapOf } from '../model/values';
 import { readInventory } from '../project/inventory-reader';
 import type { Project } from '../project/project';
@@ -54,7 +54,7 @@ class Collector {
   items(items: readonly TaskItem[]): void {
     for (const item of items) {
       this.variables(item.node.get('vars'));
-      if (item.kind === 'block') this.items([...item.body, ...item.rescue, ...item.always]);
+      if (item.kind === 'block') this.items(childrenOf(item));
       else this.task(item);
     }
   }

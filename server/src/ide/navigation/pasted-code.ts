@@ -1,4 +1,5 @@
 import { fileAndLine } from '../../base/paths';
+import { contains } from '../../base/source';
 import { wordPattern } from '../../base/words';
 import { Template } from '../../jinja/template';
 import type { ExpressionSite } from '../../model/expressions';
@@ -22,7 +23,7 @@ function shownBy({ owner, template }: ExpressionSite): Template | undefined {
 /** Where the printed text may be written: in the task's loop, and in the variables that the site or the loop reads. */
 function sourcesOf(project: Project, site: ExpressionSite): YamlNode[] {
   const loop = site.owner?.kind === 'task' ? site.owner.loop?.node : undefined;
-  const ofLoop = loop ? occurrencesIn(project, loop.file).filter(({ start }) => loop.start <= start && start < loop.end) : [];
+  const ofLoop = loop ? occurrencesIn(project, loop.file).filter((each) => contains(loop, each)) : [];
   const names = new Set([...usesIn(site).names, ...ofLoop].map(({ name }) => name).filter((name) => name !== 'item'));
   return [...(loop ? [loop] : []), ...[...names].flatMap((name) => occurrencesOf(project, name)).flatMap(({ value }) => value ?? [])];
 }

@@ -2,7 +2,7 @@ import { baseName } from '../../base/paths';
 import { touches } from '../../base/source';
 import { str } from '../../jinja/python';
 import { itemsIn, playsOf } from '../../model/playbook';
-import type { TaskItem } from '../../model/tasks';
+import { childrenOf, type TaskItem } from '../../model/tasks';
 import { varsOf } from '../../model/variables';
 import type { YamlDocument } from '../../yaml/nodes';
 import { stepsOf } from './analysis';
@@ -25,7 +25,7 @@ export interface Viewpoint {
 export function itemAt(items: readonly TaskItem[], offset: number): TaskItem | undefined {
   const item = items.findLast(({ node }) => node.start <= offset);
   if (!item || (offset > item.node.end && item.node.file.text.slice(item.node.end, offset).trim() !== '')) return undefined;
-  return (item.kind === 'block' && itemAt([...item.body, ...item.rescue, ...item.always], offset)) || item;
+  return (item.kind === 'block' && itemAt(childrenOf(item), offset)) || item;
 }
 
 function firstStepIn(plan: HostPlan, item: TaskItem): Step | undefined {

@@ -2,7 +2,7 @@
 
 export { basisOf, hostInfo, mayRun, type Basis, type Evidence, type Fleet, type HostInfo, type Member } from '../../project/fleet/fleet';
 export { availableHosts, customHost, hostVariant, resolveHosts } from '../setup/host-choice';
-export { groupsNamedIn, isControllerOnly, patternText } from '../setup/play-pattern';
+export { groupsNamedIn, isControllerOnly, isOnController, patternText } from '../setup/play-pattern';
 export { amend, configuredScenario, didYouMean, resultFrom, withConfig, type Scenario } from '../setup/scenario';
 export { distinctCalls } from '../setup/distinct-calls';
 export { claimsOf } from '../setup/fleet-choice';

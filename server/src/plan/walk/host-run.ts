@@ -1,4 +1,5 @@
 import type { Location } from '../../base/source';
+import { asSentence } from '../../base/words';
 import type { Host } from '../../catalog/hosts';
 import type { Cause } from '../../jinja/unknown';
 import type { Task } from '../../model/tasks';
@@ -86,7 +87,7 @@ export class HostRun {
   }
 
   report(kind: Problem['kind'], location: Location, text: string, { aborts = true, stepsBefore = 0, tooEarly }: Details = {}): void {
-    const reason = /[.?]$/.test(text) ? text : `${text}.`;
+    const reason = asSentence(text);
     const isIncluded = this.refusals !== undefined;
     const message = kind === 'refused' ? `Ansible refuses to ${refusedDeed({ isIncluded, stepsBefore })}: ${reason}` : text;
     if (kind === 'refused') this.refusals?.push({ location, reason, aborts });

@@ -9,7 +9,7 @@ import type { ExpressionSite } from '../../model/expressions';
 import { isDefaultFilter } from '../../model/expressions';
 import { itemsIn, playsOf } from '../../model/playbook';
 import { builtinName } from '../../model/task-action';
-import type { Task, TaskItem } from '../../model/tasks';
+import { childrenOf, type Task, type TaskItem } from '../../model/tasks';
 import { textOf } from '../../model/values';
 import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
@@ -32,7 +32,7 @@ const MAX_VALUES = 400;
 const KEEPS_MEMBERS = new Set(['list', 'unique', 'sort', 'flatten', 'mandatory']);
 
 function assignmentsOf(item: TaskItem): Assignment[] {
-  if (item.kind === 'block') return [...item.vars.values(), ...[...item.body, ...item.rescue, ...item.always].flatMap(assignmentsOf)];
+  if (item.kind === 'block') return [...item.vars.values(), ...childrenOf(item).flatMap(assignmentsOf)];
   const facts = builtinName(item.module) === 'set_fact' ? [...item.arguments] : [];
   const others = [item.register, item.loop?.variable, item.loop?.indexVariable, ...item.projections.keys()].flatMap((name) =>
     name ? [{ name, task: item }] : [],

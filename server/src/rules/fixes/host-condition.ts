@@ -5,7 +5,7 @@ import type { Semantics } from '../../catalog/semantics';
 import { singleQuoted } from '../../jinja/literals';
 import { playsOf, type Play } from '../../model/playbook';
 import { textsOf } from '../../model/values';
-import { isControllerOnly } from '../../plan/query/setup';
+import { isOnController } from '../../plan/query/setup';
 import { mayGather, type Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 
@@ -27,8 +27,7 @@ export const readsFacts = ({ text }: SourceFile): boolean => /\bansible_(facts[.
 function gathersFor(project: Project, play: Play): boolean {
   const hostsOf = ({ node }: Play): string => textsOf(node.get('hosts')).join();
   const earlier = playsOf(project.load(play.node.file.path)?.root).filter(({ node }) => node.start < play.node.start);
-  const covers = (other: Play): boolean =>
-    hostsOf(other) === hostsOf(play) || (hostsOf(other) === 'all' && !isControllerOnly(hostsOf(play)));
+  const covers = (other: Play): boolean => hostsOf(other) === hostsOf(play) || (hostsOf(other) === 'all' && !isOnController(play));
   return [play, ...earlier].some((each) => each.kind === 'play' && covers(each) && mayGather(project, each.gatherFacts));
 }
 

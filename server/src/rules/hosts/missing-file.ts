@@ -90,10 +90,10 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
   const fixes = all.flatMap((miss) => {
     if (isGivenEmptyList(miss)) return [];
     const name = nameToCreate(miss.plan.host, miss.names);
-    // The files beside any other one are for other things, and not for other systems.
-    const isForSystem = name !== undefined && (isChosenByHost(miss) || systemInName(name) !== undefined);
-    const sibling = isForSystem ? siblingFor(context, miss, name) : undefined;
-    return name === undefined || sibling === undefined ? [] : createFromSibling(context.project, name, sibling);
+    // The files beside one whose name has nothing of a system are for other things.
+    if (name === undefined || !(isChosenByHost(miss) || systemInName(name))) return [];
+    const sibling = siblingFor(context, miss, name);
+    return sibling === undefined ? [] : createFromSibling(context.project, name, sibling);
   });
   const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [edit.path, edit])).values()];
   const title = `Create ${wordList(edits.map(({ path }) => baseName(path)))} from their nearest siblings`;

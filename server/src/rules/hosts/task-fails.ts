@@ -1,5 +1,6 @@
 import { perObject } from '../../base/cache';
 import { overlaps, type Location } from '../../base/source';
+import { asSentence } from '../../base/words';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
 import { isDefaultFilter, soleExpression } from '../../model/expressions';
@@ -174,8 +175,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
     location,
     severity,
     endedBy: namesInCycle(visit, fault),
-    message: (hosts) =>
-      `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${why.replace(/(?<![.?])$/, '.')}`,
+    message: (hosts) => `Fails on ${hosts}${severity === 'hint' ? ', unless the user’s variables prevent it' : ''}: ${asSentence(why)}`,
     related: overlaps(location, node) ? [] : [{ location: node, message: 'This task needs it.' }],
   });
 }

@@ -2,15 +2,14 @@ import { perObject } from '../../base/cache';
 import { dirName, joinPath } from '../../base/paths';
 import { collectionTable, CORE } from '../../catalog/module-specs';
 import { itemsIn, playsOf } from '../../model/playbook';
-import type { TaskItem } from '../../model/tasks';
+import { childrenOf, type TaskItem } from '../../model/tasks';
 import { textsOf } from '../../model/values';
 import { playOf } from '../../project/call-sites';
 import { collectionFolders } from '../../project/role-lookup';
 import type { RuleContext } from '../engine/rule';
 
 function listedBy(item: TaskItem): string[] {
-  const inner = item.kind === 'block' ? [...item.body, ...item.rescue, ...item.always].flatMap(listedBy) : [];
-  return [...textsOf(item.node.get('collections')), ...inner];
+  return [...textsOf(item.node.get('collections')), ...childrenOf(item).flatMap(listedBy)];
 }
 
 /** What the keyword `collections` names anywhere in the target, or in the play that calls it. */

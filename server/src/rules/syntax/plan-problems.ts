@@ -40,7 +40,8 @@ export const refusedToStart: Rule = {
         if (kind !== 'refused' || yamlProblemBehind(context.project, problem)) continue;
         if (findingsAt(context, location).some(({ severity }) => severity !== 'hint')) continue;
         const message = (hosts: string): string => `Ansible refuses to ${refusedDeed(problem)} on ${hosts}: ${reason}`;
-        const [endedBy, fixes] = [tooEarly === undefined ? [] : [tooEarly], (): Fix[] => includeInstead(context, location)];
+        const endedBy = tooEarly === undefined ? [] : [tooEarly];
+        const fixes = (): Fix[] => includeInstead(context, location);
         context.reportOn({ plan }, { key: reason, location, severity: 'error', endedBy, message, fixes });
       }
     }

@@ -1,3 +1,4 @@
+import { asSentence } from '../../base/words';
 import { builtinName } from '../../model/task-action';
 import { tasksOf, type TaskItem } from '../../model/tasks';
 import { mapOf } from '../../model/values';
@@ -50,7 +51,7 @@ export function reportFailure<V extends Visit>(
     key: `${outcome} ${typeof why === 'string' ? why : ''}`,
     location: visit.step.task.moduleLocation,
     severity,
-    message: (hosts, all) => `${outcome} on ${hosts}: ${typeof why === 'string' ? why : why(all)}`.replace(/(?<![.?])$/, '.'),
+    message: (hosts, all) => asSentence(`${outcome} on ${hosts}: ${typeof why === 'string' ? why : why(all)}`),
     fixes: (all) => [...(fixes?.(all) ?? []), ...(skip ? skipFix(context, all, skip === true ? [] : skip) : [])],
     ...more,
   });
