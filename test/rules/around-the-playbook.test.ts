@@ -26,6 +26,14 @@ describe('an extra var', () => {
   ])('of another name, or of a test, does not: %s', async (command) => {
     for (const [rule, site] of Object.entries(SITES)) expect(await loud(site + command)).toEqual([rule]);
   });
+
+  test.each([
+    ['tests', 'warning'],
+    ['scripts', 'hint'],
+  ])('in %s, beside a project in a subfolder, leaves a %s', async (folder, severity) => {
+    const site = `#- .git/HEAD\nref: refs/heads/main\n#- ansible/ansible.cfg\n[defaults]\n${SITES['task-fails'].replace('site.yml', 'ansible/site.yml')}`;
+    expect(await reported(`${site}#- ${folder}/run.sh\nansible-playbook ansible/site.yml -e kind=b`)).toMatchObject([{ severity }]);
+  });
 });
 
 describe('a short module name', () => {

@@ -121,8 +121,8 @@ export function coverageReport(workspace: Workspace, { paths }: Call, outcomes: 
     if (named === undefined) continue;
     const project = projectFor(workspace, named);
     const isAnsibles =
-      /\/(roles|playbooks|tasks|group_vars|host_vars)(\/|$)/.test(path.slice(project.root.length)) || project.roleOf(joinPath(path, 'any'));
-    if (isAnsibles && !/\/files(\/|$)/.test(path.slice(project.root.length)) && !isExcluded(project, path))
+      /\/(roles|playbooks|tasks|group_vars|host_vars)(\/|$)/.test(project.fromRoot(path)) || project.roleOf(joinPath(path, 'any'));
+    if (isAnsibles && !/\/files(\/|$)/.test(project.fromRoot(path)) && !isExcluded(project, path))
       coverage.gaps.push({ kind: 'unreadable', location: startOf(path), cause: 'The folder cannot be read.' });
   }
   return coverage.report(workspace);

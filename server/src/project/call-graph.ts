@@ -74,7 +74,7 @@ class CallGraph {
   /** Most edits are to files that lead to no call, neither before nor after. */
   outlives(edited: string): boolean {
     const { project } = this;
-    if (CALLS_NOTHING.test(edited.slice(project.root.length))) return true;
+    if (CALLS_NOTHING.test(project.fromRoot(edited))) return true;
     const role = this.consulted.has(edited) ? undefined : project.roleOf(edited);
     return role !== undefined && (role.files('handlers').includes(edited) || (role.files('tasks').includes(edited) && isLeaf(role)));
   }
@@ -120,7 +120,7 @@ export function graphOf(project: Project): CallGraph {
   const known = graphs.get(project);
   if (known?.revision === workspace.revision) return known.graph;
   const changed = known ? workspace.changedSince(known.revision) : [];
-  const playbooks = changed.every((path) => HOLDS_NO_PLAYS.test(path.slice(project.root.length))) ? known?.graph.playbooks : undefined;
+  const playbooks = changed.every((path) => HOLDS_NO_PLAYS.test(project.fromRoot(path))) ? known?.graph.playbooks : undefined;
   const graph = known && changed.every((path) => known.graph.outlives(path)) ? known.graph : new CallGraph(project, playbooks);
   graphs.set(project, { revision: workspace.revision, graph });
   return graph;

@@ -44,7 +44,7 @@ const NEVER_A_PLUGIN = /\.(py[co]|swp|bak|rpm|md|txt|rst|ya?ml|ini)$/;
 function findPluginFiles(project: Project): PluginFile[] {
   const folders = [...sharedFolders(project), ...configuredFolders(project)].filter(({ path }) => project.mayConsult(path));
   return [
-    ...project.files.map((path) => ({ path, tail: path.slice(project.root.length) })).filter(({ tail }) => PLUGIN_FOLDER.test(tail)),
+    ...project.files.map((path) => ({ path, tail: project.fromRoot(path) })).filter(({ tail }) => PLUGIN_FOLDER.test(tail)),
     ...folders.flatMap(({ path: folder, usualName }) =>
       filesBelow(project.workspace, folder).map((path) => ({ path, tail: `/${usualName}${path.slice(folder.length)}` })),
     ),

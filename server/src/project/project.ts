@@ -1,5 +1,5 @@
 import { cached, perObject } from '../base/cache';
-import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
+import { baseName, dirName, isInside, joinPath, relativePath, resolvePath } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { isPlaybook } from '../model/playbook';
 import type { YamlDocument } from '../yaml/nodes';
@@ -81,6 +81,12 @@ export class Project {
   get collectionsPath(): string[] {
     const own = (this.config.collectionsPath ?? []).map((path) => resolvePath(this.configFolder, path));
     return [...own, ...(this.ansibleConfig?.collectionsPath ?? []), joinPath(this.root, 'collections')];
+  }
+
+  /** A path with a leading slash in the place of the root, whose own folders say nothing about a file. It may lie outside. */
+  fromRoot(path: string): string {
+    if (isInside(this.root, path)) return path.slice(this.root.length - (this.root.endsWith('/') ? 1 : 0));
+    return `/${relativePath(this.root, path)}${path.endsWith('/') ? '/' : ''}`;
   }
 
   /** A repository is not trusted: its includes, lookups and links reach only the workspace and the roles that it uses. */
@@ -170,9 +176,7 @@ export class Project {
   /** A quick test that parses nothing, and may say yes too often. */
   mayBePlaybook(path: string): boolean {
     const file =
-      /\.ya?ml$/.test(path) &&
-      !/\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\//.test(path.slice(this.root.length)) &&
-      this.read(path);
+      /\.ya?ml$/.test(path) && !/\/(tasks|handlers|vars|defaults|meta|group_vars|host_vars)\//.test(this.fromRoot(path)) && this.read(path);
     return file ? mentionsPlays(file) : false;
   }
 }
@@ -201,7 +205,7 @@ function findPlaybooks(project: Project): string[] {
 
 /** Whether a file belongs to tests or examples, which say little about how the project is really run. */
 export function isTestFile(project: Project, path: string): boolean {
-  return /\/(tests?|tests[._-][^/]*|molecule|examples?|integration)\//.test(path.slice(project.root.length));
+  return /\/(tests?|tests[._-][^/]*|molecule|examples?|integration)\//.test(project.fromRoot(path));
 }
 
 /** Whether a file lies anywhere in the folder of a role, other than one that is the whole project. */

@@ -42,7 +42,7 @@ class Setters {
   constructor(private readonly project: Project) {
     this.revision = project.workspace.revision;
     for (const path of project.files)
-      if (/\/(tasks|vars)\/.*\.ya?ml$/.test(path.slice(project.root.length)) && !isTestFile(project, path)) this.index(path);
+      if (/\/(tasks|vars)\/.*\.ya?ml$/.test(project.fromRoot(path)) && !isTestFile(project, path)) this.index(path);
   }
 
   private index(path: string): void {

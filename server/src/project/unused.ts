@@ -97,7 +97,7 @@ function isUnusedTaskFile(role: Role, path: string): boolean {
   return isLoose && mentionsOf(role.project, baseName(path).replace(/\.ya?ml$/, ''), path, () => pattern).length === 0;
 }
 
-export const isDocumentation = ({ root }: Project, path: string): boolean => /^\/docs?(\/|$)/.test(path.slice(root.length));
+export const isDocumentation = (project: Project, path: string): boolean => /^\/docs?(\/|$)/.test(project.fromRoot(path));
 
 /** Why no run of the project's playbooks gets to a file. Undefined if one may. */
 export function whyUnused(project: Project, path: string): Unused | undefined {

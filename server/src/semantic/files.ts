@@ -46,7 +46,7 @@ function inventoryKind(project: Project, path: string): FileKind {
   const mayBeYaml = (suffix === '' || hasYamlExtension(path)) && /\b(hosts|vars|children)["']?\s*:/.test(file.text);
   if (mayBeYaml && isYamlInventory(project.workspace.document(path)?.root)) return 'yaml';
   if (hasYamlExtension(path)) return 'other';
-  const isPlaced = /\/inventor(y|ies)(\/|$|\.ini$)|\/hosts(\.ini)?$/.test(path.slice(project.root.length));
+  const isPlaced = /\/inventor(y|ies)(\/|$|\.ini$)|\/hosts(\.ini)?$/.test(project.fromRoot(path));
   return isListed || (isPlaced && !isNote(path)) || hasInventoryLines(file) ? 'inventory' : 'other';
 }
 
@@ -74,7 +74,7 @@ function isNamedWithDots({ workspace }: Project, path: string): boolean {
 }
 
 function findPlacedKind(project: Project, path: string): FileKind {
-  const below = path.slice(project.root.length);
+  const below = project.fromRoot(path);
   if (path === project.configPath || /\/molecule\/[^/]+\/molecule\.yml$/.test(below)) return 'yaml';
   if (PLUGIN.test(below)) return 'code';
   const role = project.roleOf(path);

@@ -42,7 +42,7 @@ function mayHoldPlays({ workspace }: Project, path: string): boolean {
 
 /** A playbook, or a file that is plainly meant as one though Ansible would refuse it, or Rolecast cannot read it. */
 export function isMeantAsPlaybook(project: Project, path: string): boolean {
-  const file = /\.ya?ml$/.test(path) && !NO_PLACE_FOR_PLAYBOOKS.test(path.slice(project.root.length)) ? project.read(path) : undefined;
+  const file = /\.ya?ml$/.test(path) && !NO_PLACE_FOR_PLAYBOOKS.test(project.fromRoot(path)) ? project.read(path) : undefined;
   if (!file) return false;
   if (project.workspace.isTooLarge(path)) return mayHoldPlays(project, path);
   const document = project.mayBePlaybook(path) || PLAY_LINE.test(file.text) ? project.workspace.document(path) : undefined;

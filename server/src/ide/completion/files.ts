@@ -26,9 +26,7 @@ function looseFiles(around: Surroundings, fits: (path: string) => boolean): Prop
     setup: { project },
     cursor,
   } = around;
-  const paths = project.files.filter(
-    (path) => hasYamlExtension(path) && !path.slice(project.root.length).includes('/roles/') && fits(path),
-  );
+  const paths = project.files.filter((path) => hasYamlExtension(path) && !project.fromRoot(path).includes('/roles/') && fits(path));
   return fileProposals(
     around,
     paths.filter((path) => !isTestFile(project, path) || isTestFile(project, cursor.file.path)),
@@ -44,8 +42,7 @@ function hasShape(project: Project, path: string, start: RegExp): boolean {
 
 export function varsFileProposals(around: Surroundings): Proposal[] {
   const { role, project } = around.setup;
-  const isVars = (path: string): boolean =>
-    /vars|defaults|secrets|vault/.test(path.slice(project.root.length)) && hasShape(project, path, /^[\w$]/);
+  const isVars = (path: string): boolean => /vars|defaults|secrets|vault/.test(project.fromRoot(path)) && hasShape(project, path, /^[\w$]/);
   return role
     ? partProposals(around, role, 'vars').map((each) => (each.label === 'main.yml' ? { ...each, rank: 1 } : each))
     : looseFiles(around, isVars);

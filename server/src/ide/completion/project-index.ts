@@ -30,8 +30,8 @@ const groupsListedIn = perObject((file: SourceFile): string[] => {
 const inventoryPaths = perObject((project: Project) =>
   project.files.filter(
     (path) =>
-      /\/(inventor(y|ies)\/(.*\/)?[^/.]+(\.ini|\.ya?ml)?|(hosts|inventory)(\.ini|\.ya?ml)?)$/.test(path.slice(project.root.length)) &&
-      !/\/(group_vars|host_vars|tasks|vars|defaults)\//.test(path.slice(project.root.length)) &&
+      /\/(inventor(y|ies)\/(.*\/)?[^/.]+(\.ini|\.ya?ml)?|(hosts|inventory)(\.ini|\.ya?ml)?)$/.test(project.fromRoot(path)) &&
+      !/\/(group_vars|host_vars|tasks|vars|defaults)\//.test(project.fromRoot(path)) &&
       !isTestFile(project, path),
   ),
 );

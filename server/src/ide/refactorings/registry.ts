@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors';
 import type { FileEdit } from '../../base/file-edits';
+import { relativePath } from '../../base/paths';
 import type { Span } from '../../base/source';
 import { isTemplateFile } from '../../project/template-files';
 import { targetFor } from '../../semantic/targets';
@@ -70,7 +71,7 @@ export function* refactor(session: Session, path: string, offer: Offer, answers:
   const { workspace } = session;
   const files = [path, ...(own.setup.role?.yamlFiles ?? [])].filter((each) => !isTemplateFile(each));
   const unfinished = files.find((each) => workspace.goodDocument(each) !== workspace.document(each));
-  if (unfinished) throw new InputError(`${unfinished.slice(own.setup.project.root.length + 1)} is half typed. Finish that first.`);
+  if (unfinished) throw new InputError(`${relativePath(own.setup.project.root, unfinished)} is half typed. Finish that first.`);
   const analysis = onEveryHost(own.setup);
   yield* analysis.work(false);
   const proposal = offer.propose({ answers, analysis, claimed: own.setup.hosts });

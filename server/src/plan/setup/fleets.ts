@@ -198,7 +198,7 @@ const PART_OF_ROLE = /\/(tasks|handlers|vars|defaults)\/.*\.ya?ml$/;
 
 function changesEvidence(project: Project, path: string, digests: Kept['digests']): boolean {
   if (path.endsWith('.j2')) return false;
-  const document = PART_OF_ROLE.test(path.slice(project.root.length)) && project.roleOf(path) ? project.load(path) : undefined;
+  const document = PART_OF_ROLE.test(project.fromRoot(path)) && project.roleOf(path) ? project.load(path) : undefined;
   if (!document) return true;
   const [before, now] = [digests.get(path), evidenceDigest(document)];
   digests.set(path, now);

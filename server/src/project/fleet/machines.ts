@@ -26,7 +26,7 @@ const NO_REAL_INVENTORY = /\/(roles|collections|contrib|docs?|tasks|vars|(group|
 
 const inventoryCandidates = perObject((project: Project) =>
   project.files.filter((path) => {
-    const relative = path.slice(project.root.length);
+    const relative = project.fromRoot(path);
     if (!INVENTORY_FILE.test(relative) || NO_REAL_INVENTORY.test(relative) || isTestFile(project, path)) return false;
     // A role that is called `hosts` is no folder of inventories.
     return !project.mayBePlaybook(path) && !isInRole(project, path);
