@@ -1,26 +1,9 @@
-import {
-  chmodSync,
-  chownSync,
-  linkSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { normalizePath } from '../../server/src/base/paths';
+import { chmodSync, chownSync, linkSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
 import { fixUntilStable } from '../../server/src/cli/check-fix';
 import { distinctFindings, runCall, runJobs } from '../../server/src/cli/check-run';
-import { run } from '../../server/src/cli/run';
-import { diskFileSystem } from '../../server/src/project/disk-file-system';
+import { roleOnDisk } from '../support/on-disk';
 import { openFixture, rolecast, ROOT } from '../support/project';
 
 const HOST = ['--host', 'debian-12'];
@@ -157,30 +140,7 @@ describe('formats', () => {
   });
 });
 
-function onDisk(files: Record<string, string>) {
-  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'rolecast-check-')));
-  onTestFinished(() => rmSync(root, { recursive: true, force: true }));
-  const at = (path: string) => join(root, 'role', path);
-  const write = (path: string, text: string) => {
-    mkdirSync(dirname(at(path)), { recursive: true });
-    writeFileSync(at(path), text);
-  };
-  for (const [path, text] of Object.entries(files)) write(path, text);
-  const check = async (...args: string[]) => {
-    let [stdout, stderr] = ['', ''];
-    const status = await run(['check', ...HOST, ...args], {
-      cwd: normalizePath(at('.')),
-      fileSystem: diskFileSystem,
-      columns: undefined,
-      colour: false,
-      out: (text) => (stdout += text),
-      err: (text) => (stderr += text),
-      readInput: async () => '',
-    });
-    return { status, stdout, stderr };
-  };
-  return { at, write, check, read: (path: string) => readFileSync(at(path), 'utf8') };
-}
+const onDisk = (files: Record<string, string>) => roleOnDisk(files, HOST);
 
 describe('--fix', () => {
   test('goes on until nothing is left, and keeps the byte order mark and line ends', async () => {

@@ -229,6 +229,12 @@ describe('miswritten-comparison', () => {
 describe('misspelt-fact', () => {
   const check = checker(misspeltFact);
 
+  test('an option with a fallback is no slip for a fact that no task gathers', () => {
+    const reading = shows("{{ ansible_package | default('') }}");
+    check(reading, usual, []);
+    check(`- package_facts:\n${reading}`, usual, [{ fixed: 'ansible_packages' }]);
+  });
+
   test.each([
     ['ansible_os_familly', 'ansible_os_family'],
     ['ansible_distrubution_version', 'ansible_distribution_version'],

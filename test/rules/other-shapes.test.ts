@@ -265,9 +265,9 @@ test('a module of the project’s own may give a fact another name', () => {
 
 test('a variable that a CI job hands over is no misspelt fact', () => {
   const role = (key: string) =>
-    `- debug: { msg: "{{ ansible_package | default('') }}" }\n#- ci/jobs.yml\n- job: { ${key}: { ansible_package: a } }`;
+    `- debug: { msg: "{{ ansible_kernels | default('') }}" }\n#- ci/jobs.yml\n- job: { ${key}: { ansible_kernels: a } }`;
   check('misspelt-fact')(role('vars'), both, []);
-  check('misspelt-fact')(role('labels'), both, [{ at: 'ansible_package' }]);
+  check('misspelt-fact')(role('labels'), both, [{ at: 'ansible_kernels' }]);
 });
 
 test('a function that a loop calls is no option of the user’s', () => {

@@ -45,6 +45,18 @@ describe('text-as-boolean', () => {
 describe('non-boolean-condition', () => {
   const check = checker(nonBooleanCondition);
 
+  test('what is no boolean as it is written stays a warning, however many options it takes to get there', () => {
+    const role = `- debug: { msg: x }\n  when: [first, second, names | length]\n${defaults('first: false\nsecond: false\nnames: [a]')}`;
+    check(role, {}, [{ at: 'names | length', severity: 'warning' }]);
+  });
+
+  test('an environment variable is text only if its default is', () => {
+    const role = (fallback) =>
+      `- set_fact: { on: "{{ lookup('env', 'ON', default=${fallback}) }}" }\n${when('on')}`.replaceAll(/\bon\b/g, 'is_on');
+    check(role("''"), both, [{ message: 'is text' }]);
+    check(role('false'), both, []);
+  });
+
   test('braces may give the whole list of an assert, but not one of its items', () => {
     const checks = defaults("checks: ['1 == 1']");
     check(`- assert: { that: "{{ checks }}" }\n${checks}`, both, []);

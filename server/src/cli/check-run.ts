@@ -60,7 +60,7 @@ function runJob(workspace: Workspace, job: Job, analysis: Analysis | undefined, 
     const { rule, severity, location, hosts, message, related, secrets } = finding;
     const plain = { rule, severity, location, hosts, message, related, secrets };
     try {
-      const fixes = finding.fixes.filter(({ edits }) => edits.every(({ path }) => call.isWritable(path)));
+      const fixes = finding.fixes.filter(({ edits, editorOnly }) => !editorOnly && edits.every(({ path }) => call.isWritable(path)));
       return { ...plain, fixes: fixes.map(({ title, safe, edits }) => ({ title, safe, edits })) };
     } catch (error) {
       onError(rule, error);

@@ -4,6 +4,7 @@ import { typeError, valueError } from './errors';
 import { flatten, product, zip } from './filters/lists';
 import { percentFormat } from './format';
 import { matchHosts, splitPattern } from './host-pattern';
+import { join } from './join';
 import { parseInteger } from './numbers';
 import { certain, concatListings, fromListing, listingOf, type Listing } from './partial';
 import { orElse } from './access';
@@ -21,14 +22,17 @@ function lookup(options: string, doc: string, run: (context: Context, terms: Val
 
 /** A lookup that asks the controller or the network when it runs. */
 function external(name: string, options: string, doc: string, givesText = true): Plugin {
-  return lookup(options, doc, (_, terms) => {
+  return lookup(options, doc, (_, terms, fallback = null) => {
     const [first] = terms;
     const cause: Cause = {
       kind: name === 'random_choice' ? 'random' : 'lookup',
       text: `lookup('${name}'${typeof first === 'string' && name === 'env' ? `, ${brief(first)}` : ''})`,
       lookup: name,
     };
-    return givesText ? terms.map(() => new Unknown(cause, { type: 'str' })) : new Unknown(cause, { type: 'list' });
+    // `env` gives its default as it is.
+    const isText = name !== 'env' || fallback === null || typeof fallback === 'string';
+    const one = (): Value => (isText ? new Unknown(cause, { type: 'str' }) : join(new Unknown(cause, { type: 'str' }), fallback, cause));
+    return givesText ? terms.map(one) : new Unknown(cause, { type: 'list' });
   });
 }
 

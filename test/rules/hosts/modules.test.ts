@@ -168,7 +168,12 @@ describe('wrong-module', () => {
   });
 
   test('finds apt_key on new releases', () => {
-    check('- apt_key: { id: A, state: absent }', on('debian-12', 'debian-13'), [{ severity: 'error', fixed: '| int < 13' }]);
+    check('- apt_key: { id: A, state: absent }', on('debian-12', 'debian-13'), [
+      {
+        severity: 'error',
+        fixed: "when: not (ansible_facts['distribution'] == 'Debian' and ansible_facts['distribution_major_version'] | int >= 13)",
+      },
+    ]);
   });
 
   test.each([

@@ -34,7 +34,10 @@ describe('services', () => {
   });
 
   test('one that a package brings', () => {
-    check('- service: { name: firewalld, state: stopped }', both, [{ message: '`firewalld` first', hosts: ['debian-12'] }]);
+    check('- service: { name: firewalld, state: started }', both, [
+      { message: '`firewalld` first', hosts: ['debian-12'], fixed: 'package:\n    name: firewalld' },
+    ]);
+    check('- service: { name: firewalld, state: stopped }', both, [{ message: '. Skip the task there.', fixed: "!= 'Debian'" }]);
     check('- package: { name: firewalld }\n- service: { name: firewalld, state: started }', both, []);
   });
 });

@@ -21,7 +21,12 @@ describe('finds', () => {
 
   test('a removal that an index shows, as an error', () => {
     check('- apt: name=software-properties-common state=latest', debians, [
-      { at: 'software-properties-common', severity: 'error', message: 'removed in Debian 13', fixed: '| int < 13' },
+      {
+        at: 'software-properties-common',
+        severity: 'error',
+        message: 'removed in Debian 13',
+        fixed: "when: not (ansible_facts['distribution'] == 'Debian' and ansible_facts['distribution_major_version'] | int >= 13)",
+      },
     ]);
   });
 

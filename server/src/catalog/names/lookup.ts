@@ -105,6 +105,11 @@ export function nameStatus(kind: NameKind, name: string, host: NamedHost): NameS
   return kind === 'path' ? pathStatus(canonical(kind, name), system) : statusOn(kind, canonical(kind, name), system);
 }
 
+/** Those of the host's packages that would bring a missing name. */
+export function providersOn({ providedBy = [] }: Pick<NameStatus, 'providedBy'>, host: NamedHost): string[] {
+  return providedBy.filter((name) => nameStatus('package', name, host).status === 'present');
+}
+
 /** The package of the tables that a name becomes when two of its letters change places. */
 export function unswappedPackage(name: string, host: NamedHost): string | undefined {
   const { rows } = tableOf('package');

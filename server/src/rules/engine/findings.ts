@@ -11,6 +11,8 @@ export interface Fix {
    * form that Ansible refuses by its documented equivalent. Anything else is a guess about intent.
    */
   readonly safe: boolean;
+  /** Someone must choose it, as where it ends a fault by giving up what the task is for. `--unsafe-fixes` leaves it out. */
+  readonly editorOnly?: boolean;
   readonly edits: readonly FileEdit[];
 }
 

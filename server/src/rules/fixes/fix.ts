@@ -10,6 +10,8 @@ export function guess(title: string, ...parts: readonly (FileEdit | undefined)[]
   return edits ? [{ title, safe: false, edits }] : [];
 }
 
+export const editorOnly = (fixes: readonly Fix[]): Fix[] => fixes.map((fix) => ({ ...fix, editorOnly: true }));
+
 /** A fix that puts a text in a place. */
 export function replaceWith(place: Location, text: string, title = `Write \`${text}\``, safe = false): Fix[] {
   return [fixIn(place, title, safe, [{ start: place.start, end: place.end, text }])];

@@ -15,6 +15,8 @@ export interface ConditionStyle {
   readonly semantics: Semantics;
   /** The facts to try, the most fitting first. */
   readonly facts?: readonly string[];
+  /** The hosts that it names, so that systems which were not checked go with the others. Without it, whichever is shorter. */
+  readonly names?: 'wanted' | 'unwanted';
 }
 
 const USUAL_FACTS = ['os_family', 'distribution', 'pkg_mgr', 'architecture'];
@@ -71,17 +73,15 @@ class ConditionWriter {
     return `${reference} ${holds ? 'in' : 'not in'} [${values.map(singleQuoted).join(', ')}]`;
   }
 
-  /** A test of one fact, which names whichever side has fewer values. */
-  byFact(fact: string, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
+  /** A test of one fact. */
+  byFact(fact: string, wanted: readonly Host[], unwanted: readonly Host[], names?: ConditionStyle['names']): string | undefined {
     const [yes, no] = [this.valuesOf(wanted, fact), this.valuesOf(unwanted, fact)];
     if ([...yes, ...no].includes('') || yes.some((value) => no.includes(value))) return undefined;
-    return yes.length <= no.length ? this.test(fact, yes, true) : this.test(fact, no, false);
+    return (names ? names === 'wanted' : yes.length <= no.length) ? this.test(fact, yes, true) : this.test(fact, no, false);
   }
 
   /** A bound is better than a list, since it also holds for the next release. */
   private byVersion(wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
-    const distributions = this.valuesOf([...wanted, ...unwanted], 'distribution');
-    if (distributions.length > 1 && !distributions.every((name) => NUMBERED_ALIKE.has(name))) return undefined;
     const [yes = [], no = []] = [wanted, unwanted].map((hosts) => this.valuesOf(hosts, VERSION).map(Number));
     const version = `${factReference(VERSION, this.style.file)} | int`;
     if (Math.max(...yes) < Math.min(...no)) return `${version} < ${Math.min(...no)}`;
@@ -98,7 +98,13 @@ class ConditionWriter {
     for (const [value, hosts] of groupBy(wanted, (host) => this.valueOf(host, fact))) {
       const rivals = others.get(value);
       if (!rivals) continue;
-      const rest = this.byFact('distribution', hosts, rivals) ?? this.byVersion(hosts, rivals) ?? this.byFact('pkg_mgr', hosts, rivals);
+      // Debian 13 is no older than Ubuntu 22, even where only one of the two was checked.
+      const hasOneScale =
+        fact === 'distribution' || this.valuesOf([...hosts, ...rivals], 'distribution').every((name) => NUMBERED_ALIKE.has(name));
+      const rest =
+        this.byFact('distribution', hosts, rivals, this.style.names && 'wanted') ??
+        (hasOneScale ? this.byVersion(hosts, rivals) : undefined) ??
+        this.byFact('pkg_mgr', hosts, rivals);
       if (rest === undefined) return undefined;
       byRest.set(rest, [...(byRest.get(rest) ?? []), value]);
     }
@@ -112,13 +118,13 @@ export function hostCondition(wanted: readonly Host[], unwanted: readonly Host[]
   if (wanted.length === 0 || unwanted.length === 0) return undefined;
   const writer = new ConditionWriter(style);
   for (const fact of [...(style.facts ?? []), ...USUAL_FACTS]) {
-    const condition = writer.byFact(fact, wanted, unwanted);
+    const condition = writer.byFact(fact, wanted, unwanted, style.names);
     if (condition !== undefined) return condition;
   }
   return shortestOf(
     ['os_family', 'distribution'].flatMap((fact) => {
-      const excluded = writer.byParts(fact, unwanted, wanted);
-      return [writer.byParts(fact, wanted, unwanted), excluded && `not (${excluded})`];
+      const excluded = style.names === 'wanted' ? undefined : writer.byParts(fact, unwanted, wanted);
+      return [style.names === 'unwanted' ? undefined : writer.byParts(fact, wanted, unwanted), excluded && `not (${excluded})`];
     }),
   );
 }

@@ -23,7 +23,7 @@ export const aptKeyRemoved: Rule = {
   check(context) {
     for (const visit of context.visitsTo('apt_key')) {
       if (visit.run.obstacle?.kind !== 'missing-program') continue;
-      const skip = isRemoval(visit);
+      const skip = isRemoval(visit) ? {} : undefined;
       const way = skip
         ? 'Skip the task there'
         : 'Save the key below /etc/apt/keyrings with `get_url`, and name it in the repository’s `signed-by`';

@@ -112,7 +112,8 @@ export const dnfFeatureGone: Rule = {
     for (const visit of [...wantedVisits(context, 'dnf', 'dnf5', 'yum', 'package'), ...scriptVisits(context, /dnf|yum/)]) {
       if (visit.plan.host.facts.os_family !== 'RedHat' || visit.run.skippedBy || visit.run.delegate !== undefined) continue;
       const fault = configManagerFault(visit) ?? groupFault(visit) ?? streamFault(visit);
-      if (fault !== undefined) reportFailure(context, visit, 'warning', fault, { skip: true });
+      if (fault !== undefined)
+        reportFailure(context, visit, 'warning', fault, { skip: { isLastResort: moduleNamedBy(visit)?.isWanted !== false } });
     }
   },
 };

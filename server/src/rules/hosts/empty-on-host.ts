@@ -51,7 +51,7 @@ export const emptyOnHost: Rule = {
       );
       if (!isFilledElsewhere || ![...namesBehindArguments(step, run)].some((name) => isOfHost(visit, name))) continue;
       const why = `\`${option}\` comes out empty there. Give it a value for these hosts too, or skip the task`;
-      reportFailure(context, visit, 'warning', why, { location: argument.location, skip: true });
+      reportFailure(context, visit, 'warning', why, { location: argument.location, skip: { isForOthers: true } });
     }
   },
 };

@@ -1,11 +1,9 @@
-import { groupBy } from '../../base/cache';
 import { hasPythonLibrary } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import type { PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor } from '../../catalog/names/lookup';
-import type { Fix, RuleContext, Visit } from '../engine/rule';
-import { guess } from '../fixes/fix';
-import { addPackageTask } from '../fixes/package-task';
+import type { RuleContext, Visit } from '../engine/rule';
+import { installFix } from '../fixes/package-task';
 import { usesSystemPython } from '../visits/pip';
 import { installerIn, isGivenElsewhere, isInstalledBefore, mayBeInstalled } from '../visits/provided';
 import { reportFailure } from '../visits/report';
@@ -45,13 +43,6 @@ function packageFor({ plan: { host } }: Visit, library: PythonLibrary): string |
   return host.ostree ? undefined : distroPackageFor(library.pip, host)[0];
 }
 
-/** A task for each name that the library has. */
-function installFix(context: RuleContext, all: readonly Visit[], library: PythonLibrary): Fix[] {
-  const groups = [...groupBy(all, (visit) => packageFor(visit, library))];
-  const tasks = groups.map(([name, some]) => (name ? addPackageTask(context, some, { title: `Install ${name}`, name }) : undefined));
-  return guess(`Install ${library.pip} first`, ...tasks);
-}
-
 /** Whether the host comes with no Python library at all. */
 export const isBare = (host: Host): boolean => hasPythonLibrary(host, 'yaml')?.value === false;
 
@@ -86,6 +77,6 @@ export function checkLibrary(context: RuleContext, visit: Visit, library: Python
     key: `${name} ${isSure} ${outcome}`,
     outcome,
     related: installer && [{ location: installer.task.node, message }],
-    fixes: (all) => installFix(context, all, library),
+    fixes: (all) => installFix(context, all, library.pip, (each) => packageFor(each, library)),
   });
 }

@@ -1,10 +1,11 @@
 import { cached } from '../../base/cache';
 import { escapeRegExp } from '../../base/words';
 import { moduleInfo, type PythonLibrary } from '../../catalog/modules';
-import { nameStatus } from '../../catalog/names/lookup';
+import { nameStatus, providersOn } from '../../catalog/names/lookup';
 import { mayAct, type HostPlan } from '../../plan/query/steps';
 import { needsOption } from '../engine/host-wording';
 import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
+import { installFix } from '../fixes/package-task';
 import { byArguments, textArgument } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { visitsToTask } from '../visits/peers';
@@ -28,7 +29,7 @@ const PROGRAMS = new Map([
 function checkProgram(context: RuleContext, visit: Visit, program: string): void {
   const { plan, step } = visit;
   const { host } = plan;
-  const { status, providedBy = [] } = nameStatus('program', program, host);
+  const { status, providedBy = [], advice } = nameStatus('program', program, host);
   const pattern = new RegExp(`^(${[program, ...providedBy].map(escapeRegExp).join('|')})\\b`);
   if (status !== 'missing' || mayBeInstalled(visit, pattern)) return;
   const isOptedInto = needsOption(context.analysis, visit, () => true);
@@ -43,9 +44,21 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
     (isStockElsewhere && !isOptedInto) ||
     installerIn(context.plans, pattern) !== undefined ||
     nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
-  const way = providedBy.length > 0 ? 'Install it first, or skip the task' : 'Skip the task there';
+  const way = providedBy.length > 0 && !advice ? 'Install it first, or skip the task' : 'Skip the task there';
   const why = (): string => `\`${step.module}\` needs the ${program} program, which is not there. ${way}`;
-  reportFailure(context, visit, isForeign ? 'warning' : 'hint', why, { outcome: isForeign ? 'Fails' : 'May fail', skip: true });
+  reportFailure(context, visit, isForeign ? 'warning' : 'hint', why, {
+    outcome: isForeign ? 'Fails' : 'May fail',
+    fixes: (all) =>
+      advice
+        ? []
+        : installFix(
+            context,
+            all,
+            `\`${program}\``,
+            (each) => providersOn(nameStatus('program', program, each.plan.host), each.plan.host)[0],
+          ),
+    skip: { isLastResort: providedBy.length > 0 && !advice },
+  });
 }
 
 /** A tool that some images have and others lack. Model-labelled. */

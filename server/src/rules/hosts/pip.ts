@@ -2,6 +2,7 @@ import { baseName } from '../../base/paths';
 import { hostTraits } from '../../catalog/host-traits';
 import { distroPackageFor } from '../../catalog/names/lookup';
 import type { Value } from '../../jinja/values';
+import { hasTemplates } from '../../model/values';
 import { gapIn, hasEffectBefore, UNKNOWN_PART } from '../../plan/query/effects';
 import { isNoLog } from '../../plan/query/scope';
 import { formatScalar, indentOf } from '../../yaml/edit';
@@ -52,7 +53,8 @@ function packageFix(context: RuleContext, visit: Visit): Fix[] {
   const lists = new Set(acting.map((peer) => distroPackages(peer)?.join(', ')));
   const [list] = lists;
   const name = task.arguments.get('name');
-  const isPlain = !task.loop && [...task.arguments.keys()].every((key) => key === 'name' || key === 'state');
+  // A variable may hold other names on another run.
+  const isPlain = !task.loop && !hasTemplates(task.args) && [...task.arguments.keys()].every((key) => key === 'name' || key === 'state');
   if (lists.size > 1 || list === undefined || !name?.node || !isPlain || /#/.test(task.node.file.slice(name.node))) return [];
   const isBlock = name.node.kind === 'seq' && !name.node.flow;
   const inline = list.includes(',') ? `[${list}]` : formatScalar(list);
@@ -74,7 +76,7 @@ export const pipExternallyManaged: Rule = {
     why:
       'Debian 12, Ubuntu 24.04 and other recent systems mark their Python as externally managed (PEP 668), and pip refuses to change it, with ' +
       '`--user` too. Install the distribution’s package, use a `virtualenv`, or set `break_system_packages`. The fix switches to the ' +
-      'distribution’s package where one name suits all hosts.',
+      'distribution’s package where the names are written out, and one suits all hosts.',
     falseAlarms:
       'Hosts whose image lacks the `EXTERNALLY-MANAGED` file, or whose inventory sets `ansible_python_interpreter` to a virtual environment.',
     bad: `

@@ -70,7 +70,7 @@ export const readOnlyPath: Rule = {
       // The path may be only a part of a `no_log` argument, which the masking would not know.
       const what = isNoLog(run.scope) ? `its \`${option}\`` : `\`${path}\``;
       const why = (): string => `${what} is on the read-only /usr. Write to ${better} there`;
-      reportFailure(context, visit, 'warning', why, { key: better, location: placeOfArgument(step, option), skip: true });
+      reportFailure(context, visit, 'warning', why, { key: better, location: placeOfArgument(step, option), skip: { isLastResort: true } });
     }
   },
 };

@@ -78,7 +78,7 @@ function reportTask(context: RuleContext, visit: Visit, need: string, severity: 
   reportFailure(context, visit, severity, (all) => `${need}.${narrow}${misguarded(all)} ${way}`, {
     outcome: severity === 'hint' ? 'May fail' : 'Fails',
     related: check && [{ location: check.task.node, message: 'This check lets the run go on.' }],
-    skip: isEnabling,
+    skip: isEnabling ? { isForOthers: true } : undefined,
     fixes: () => (isEnabling ? [] : [...guardFix(visit, guardFor(visit)), ...optIn(context, visit)]),
   });
 }

@@ -7,6 +7,7 @@ import type { Step } from '../../plan/query/steps';
 import { needsOption } from '../engine/host-wording';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
+import type { Skipping } from '../fixes/guards';
 import { moduleTitle } from '../visits/arguments';
 import { reportAt, reportFailure } from '../visits/report';
 import { isForImmutable } from './immutable-os';
@@ -35,12 +36,17 @@ function portableModule({ step, run }: Visit, all: readonly Visit[]): Fix[] {
   return packageModule(module) && module !== 'package' && hasOnly(/^(name|state)$/) && all.every(suits) ? swap(step, 'package') : [];
 }
 
+function lacksYumBackend({ plan, step, run }: Visit, { setup }: RuleContext): boolean {
+  const isYumHost = run.obstacle?.kind === 'no-manager' && plan.host.facts.os_family === 'RedHat' && setup.semantics.yumIsDnf;
+  return isYumHost && /^(package|dnf)$/.test(step.module);
+}
+
 /** One wording for all the hosts, whatever each has instead. */
-function explanation({ plan, step, run }: Visit, context: RuleContext): string {
+function explanation(visit: Visit, context: RuleContext): string {
+  const { step, run } = visit;
   const written = moduleTitle(step);
   const message = run.obstacle?.message ?? '';
-  const isYumHost = run.obstacle?.kind === 'no-manager' && plan.host.facts.os_family === 'RedHat' && context.setup.semantics.yumIsDnf;
-  if (isYumHost && /^(package|dnf)$/.test(step.module)) {
+  if (lacksYumBackend(visit, context)) {
     return `\`${written}\` needs dnf from ansible-core 2.17 on, and there is only yum. Use an older ansible-core for it, or run \`yum\` as a command`;
   }
   if (run.obstacle?.kind === 'no-systemd')
@@ -56,6 +62,13 @@ function explanation({ plan, step, run }: Visit, context: RuleContext): string {
   const way = packageModule(step.module) && step.module !== 'package' ? 'Use `package`, or skip the task there' : 'Skip the task there';
   const why = step.module === 'yum_repository' ? 'which is not there' : 'which is not what manages packages there';
   return `\`${written}\` needs ${tool}, ${why}. ${way}`;
+}
+
+/** A host that lacks only a backend, or an Ansible that has one for it, is still meant. */
+function skippingFor(visit: Visit, context: RuleContext): Skipping {
+  const kind = visit.run.obstacle?.kind;
+  const isMeant = kind === 'missing-library' || lacksYumBackend(visit, context);
+  return { facts: kind === 'no-systemd' ? ['service_mgr'] : [], isForOthers: !isMeant, isLastResort: isMeant };
 }
 
 const DEB_MODULES = /^(apt|apt_key|apt_repository|deb822_repository)$/;
@@ -125,7 +138,7 @@ export const wrongModule: Rule = {
       reportFailure(context, visit, obstacle.certain ? 'error' : 'warning', explanation(visit, context), {
         needsNewerRelease: hasOnlyYum(visit.plan.host) && /^(dnf5?|package)$/.test(visit.step.module),
         fixes: (all) => portableModule(visit, all),
-        skip: obstacle.kind === 'no-systemd' ? ['service_mgr'] : true,
+        skip: skippingFor(visit, context),
       });
     }
   },

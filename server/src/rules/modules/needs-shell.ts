@@ -14,11 +14,14 @@ const TAKES_OPERATORS = /(?<![\w.-])(ssh|rsh|eval|watch|parallel|tmux|adb|expr|t
 /** Many programs pass over a further argument, and the task then does what was meant. */
 const ONLY_QUIETS = /^[12&]?>>?(&\d|\/dev\/null)$/;
 
-/** The first operator in a task's command that matters, or else the first at all. */
-function operatorIn({ args }: Task): string | undefined {
+function commandOf({ args }: Task): string {
   const written = args.get(FREE_FORM) ?? args.get('cmd');
-  const text = written instanceof Template ? written.source : written;
-  if (typeof text !== 'string' || !/[|&>]/.test(text)) return undefined;
+  return written instanceof Template ? written.source : typeof written === 'string' ? written : '';
+}
+
+/** The first operator in a command that matters, or else the first at all. */
+function operatorIn(text: string): string | undefined {
+  if (!/[|&>]/.test(text)) return undefined;
   // A quote that only a branch of the template opens or closes leaves no telling what is quoted.
   const bare = text.replace(JINJA, 'x').replace(QUOTED, 'x');
   const operators = /['"]/.test(bare) ? [] : [...bare.replace(/>\s+\/dev\/null/g, '>/dev/null').matchAll(OPERATOR)];
@@ -27,7 +30,15 @@ function operatorIn({ args }: Task): string | undefined {
   return (operators.find(([each]) => !ONLY_QUIETS.test(each)) ?? first)[0];
 }
 
-function useShell({ module, moduleLocation }: Task): Fix[] {
+/** To `command` a line break is a blank. A shell would start another command there. */
+function useShell(task: Task): Fix[] {
+  const { module, moduleLocation } = task;
+  const lines = commandOf(task)
+    .replace(JINJA, 'x')
+    .replace(QUOTED, 'x')
+    .trim()
+    .split(/\s*\n\s*/);
+  if (lines.slice(0, -1).some((line) => !/(\||&&|;)$/.test(line))) return [];
   return respell(moduleLocation, module, module.replace(/command$/, 'shell'));
 }
 
@@ -49,7 +60,7 @@ export const needsShell: Rule = {
   },
   check(context) {
     for (const task of wantedTasks(context)) {
-      const operator = builtinName(task.module) === 'command' ? operatorIn(task) : undefined;
+      const operator = builtinName(task.module) === 'command' ? operatorIn(commandOf(task)) : undefined;
       if (operator === undefined) continue;
       context.report({
         location: task.moduleLocation,

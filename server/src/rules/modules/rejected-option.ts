@@ -66,7 +66,7 @@ function omitElsewhere(context: RuleContext, failing: readonly Visit[], option: 
   const argument = failing[0]?.step.task.arguments.get(option);
   if (argument?.node?.kind !== 'scalar') return [];
   const { node, value, location } = argument;
-  const condition = conditionAgainst(context, failing);
+  const condition = conditionAgainst(context, failing, { isForOthers: true });
   if (condition === undefined || (typeof value === 'object' && value !== null)) return [];
   const literal = typeof value === 'string' ? singleQuoted(value) : typeof value === 'boolean' ? String(value) : node.file.slice(node);
   const text = formatScalar(`{{ ${literal} if ${condition} else omit }}`, 'double');

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/cache';
 import type { Location, TextEdit } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
+import { isCalledAlike } from '../../catalog/names/same-arguments';
 import { isTemplated } from '../../jinja/template';
 import type { PackageMap } from '../../model/package-map';
 import { addEntry, addItem, formatScalar, removeItem, replaceInScalar } from '../../yaml/edit';
@@ -10,7 +11,8 @@ import { fixIn } from '../engine/findings';
 import type { Fix, RuleContext } from '../engine/rule';
 import { isShared, removeKeepingComments } from '../fixes/entry-edits';
 import { skipFix } from '../fixes/guards';
-import { hasFacts, hostCondition } from '../fixes/host-condition';
+import { hasFacts, hostCondition, type ConditionStyle } from '../fixes/host-condition';
+import { plainCommands } from '../visits/commands';
 import { hostsOf } from '../visits/peers';
 import { codeList } from '../wording';
 import { isSamePlace, originOf, pathTo } from './origin';
@@ -33,20 +35,26 @@ interface Written {
 /** Otherwise a repository or another spelling may bring it, and whoever wrote it wants it. */
 const isGone = ({ status }: Use): boolean => !(status.needsRepository ?? status.maker ?? status.isUnheardOf);
 
-const asItem = (expression: string): string => formatScalar(`{{ ${expression} }}`, 'double');
-
-function conditionFor({ context, place, failing }: Written, wanted: readonly Host[], unwanted: readonly Host[]): string | undefined {
-  if (!failing.every(({ step }) => hasFacts(step))) return undefined;
-  return hostCondition(wanted, unwanted, { file: place.file, semantics: context.setup.semantics });
+/** Another program may do the same job, and yet not understand the rest of the command. */
+function replacementFor(use: Use): string | undefined {
+  const { kind, name, status } = use;
+  if (status.needsRepository) return undefined;
+  if (kind !== 'program') return status.instead[0];
+  const isBare = plainCommands(use).every(([program, ...words]) => program !== name || words.length === 0);
+  return status.instead.find((other) => status.isOfOtherVersion ?? isCalledAlike(name, other, isBare));
 }
 
-/** A condition that rules the failing hosts out. It names those where it can, so that hosts that were not checked keep the name. */
-function excluding(written: Written): string | undefined {
-  const failing = hostsOf(written.failing);
-  const [, fact, operator, values] = /^(\S+) (==|in) ('[^']*'|\[[^\]]*\])$/.exec(conditionFor(written, failing, written.fine) ?? '') ?? [];
-  return fact === undefined
-    ? conditionFor(written, written.fine, failing)
-    : `${fact} ${operator === 'in' ? 'not in' : '!='} ${values ?? ''}`;
+const asItem = (expression: string): string => formatScalar(`{{ ${expression} }}`, 'double');
+
+/** It names the hosts that fail, so that those which were not checked keep what they have. */
+function conditionFor(
+  { context, place, failing }: Written,
+  wanted: readonly Host[],
+  unwanted: readonly Host[],
+  names: ConditionStyle['names'] = 'wanted',
+): string | undefined {
+  if (!failing.every(({ step }) => hasFacts(step))) return undefined;
+  return hostCondition(wanted, unwanted, { file: place.file, semantics: context.setup.semantics, names });
 }
 
 /** Where the name is in the scalar's value. */
@@ -97,7 +105,7 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
   if (fine.length === 0 && newNames.length === 0)
     return failing.every(isGone) ? [fixIn(place, `Remove \`${name}\``, false, removeKeepingComments(map, entry))] : [];
   if (fine.length === 0) return renaming(written);
-  const keeping = excluding(written);
+  const keeping = conditionFor(written, fine, hostsOf(failing), 'unwanted');
   if (keeping === undefined || isShared(entry) || map.flow) return [];
   const guarding = `Install \`${name}\` only when \`${keeping}\``;
   if (form === 'structured')
@@ -125,27 +133,28 @@ function leavingOut({ name, place, scalar, parent, fine, failing, byNewName }: W
 }
 
 /** A task that needs nothing but this name can be skipped as a whole. */
-function skipping(context: RuleContext, failing: readonly Use[]): Fix[] {
+function skipping(context: RuleContext, failing: readonly Use[], canDoWithout: boolean): Fix[] {
   const isAllOfIt = ({ step, run, kind }: Use): boolean =>
     step.task === failing[0]?.step.task && step.runs.length === 1 && (kind !== 'package' || run.packages?.length === 1);
-  return failing.every(isAllOfIt) ? skipFix(context, failing) : [];
+  const hasNoOtherWay = (use: Use): boolean => isGone(use) && use.status.instead.length === 0 && use.status.advice === undefined;
+  return failing.every(isAllOfIt) ? skipFix(context, failing, { isLastResort: !canDoWithout || !failing.every(hasNoOtherWay) }) : [];
 }
 
 /** `uses` are all those of this kind of name, on any host. */
-export function nameFixes(context: RuleContext, failing: readonly Use[], uses: readonly Use[]): Fix[] {
+export function nameFixes(context: RuleContext, failing: readonly Use[], uses: readonly Use[], canDoWithout: boolean): Fix[] {
   const [first] = failing;
   const { project, role } = context;
   const place = first && originOf(project, first);
   const [parent, scalar] = place ? pathTo(project, place).slice(-2) : [];
-  if (!first || !place || !scalar || isEntry(scalar) || scalar.kind !== 'scalar') return skipping(context, failing);
+  if (!first || !place || !scalar || isEntry(scalar) || scalar.kind !== 'scalar') return skipping(context, failing, canDoWithout);
   const failingIds = new Set(failing.map(({ plan }) => plan.host.id));
   const fine = hostsOf(
     uses.filter((peer) => peer.name === first.name && !failingIds.has(peer.plan.host.id) && isSamePlace(originOf(project, peer), place)),
   );
-  const byNewName = groupBy(failing, ({ status }) => (status.needsRepository ? '' : (status.instead[0] ?? '')));
+  const byNewName = groupBy(failing, (use) => replacementFor(use) ?? '');
   const written = { context, name: first.name, place, scalar, parent, failing, fine, byNewName };
   const entry = parent && isEntry(parent) && parent.key === scalar ? parent : undefined;
   const map = entry && role?.packageMaps.find(({ node }) => node.written.includes(entry));
   if (map) return inPackageMap(written, map, entry);
-  return [...renaming(written), ...choosing(written), ...leavingOut(written), ...skipping(context, failing)];
+  return [...renaming(written), ...choosing(written), ...leavingOut(written), ...skipping(context, failing, canDoWithout)];
 }

@@ -95,7 +95,11 @@ export const foreignRepository: Rule = {
       const text = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
       if (!text || context.isExplained(visit.run)) continue;
       const location = placeOfArgument(visit.step, 'repo', 'uris', 'name', ...SCRIPT_KEYS);
-      reportFailure(context, visit, 'warning', text, { location, modelLabelled: true, skip: ['distribution'] });
+      reportFailure(context, visit, 'warning', text, {
+        location,
+        modelLabelled: true,
+        skip: { facts: ['distribution'], isForOthers: true },
+      });
     }
   },
 };

@@ -124,6 +124,7 @@ export const noSuchPackage: Rule = {
         lack: `there is no package \`${name}\``,
         instead: nearest,
         otherwise: status.maker ? 'add that repository first' : otherwise,
+        canDoWithout: true,
         atMost: !isSlip && isSuppliedElsewhere(context, use) ? 'hint' : isCertain ? 'error' : 'warning',
         extraFixes: (all) => addEpel(context, all),
       };

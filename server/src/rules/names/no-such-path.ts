@@ -153,10 +153,17 @@ export const noSuchPath: Rule = {
       if (!fails && (!isUnread || isReadByOption(use) || isIncluded(use))) return undefined;
       if (isPathMade(missing, use) || isProvided(context, use, missing)) return undefined;
       if (!fails)
-        return { outcome: 'Has no effect', lack: `nothing reads \`${use.name}\``, otherwise: 'skip the task there', atMost: 'warning' };
+        return {
+          outcome: 'Has no effect',
+          lack: `nothing reads \`${use.name}\``,
+          otherwise: 'skip the task there',
+          canDoWithout: true,
+          atMost: 'warning',
+        };
       return {
         lack: `there is no ${isWhole ? '' : 'folder '}\`${missing}\``,
-        otherwise: installOr(use, 'create it first, or skip the task there'),
+        ...installOr(context, use, 'create it first, or skip the task there'),
+        canDoWithout: false,
       };
     });
   },

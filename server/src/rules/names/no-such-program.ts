@@ -61,7 +61,7 @@ export const noSuchProgram: Rule = {
     summary: 'A command whose program belongs to another family or release, such as `update-ca-certificates` or `apt-key`.',
     why:
       'The command cannot run there. A script that tests for the program or catches its failure is left alone, and so is a program that an ' +
-      'earlier task installs.\n\nThe fixes skip the task, or name the program that does the same job there. Its options may differ.',
+      'earlier task installs.\n\nThe fixes install the program, name one that takes the same arguments there, or skip the task.',
     falseAlarms: 'Hosts on which something else has installed the program.',
     bad: `
       - name: Trust the new certificate
@@ -82,7 +82,7 @@ export const noSuchProgram: Rule = {
       return {
         outcome: isFatal ? 'Fails' : 'Does not work',
         lack: `there is no program \`${use.name}\``,
-        otherwise: installOr(use, 'skip the task there'),
+        ...installOr(context, use, 'skip the task there'),
         atMost: isFatal ? 'error' : 'warning',
       };
     });

@@ -69,6 +69,7 @@ export const noSuchRepository: Rule = {
         outcome: isOption ? 'Has no effect' : 'Fails',
         lack: `there is no repository \`${use.name}\``,
         otherwise: 'skip the task there',
+        canDoWithout: true,
       };
     });
   },

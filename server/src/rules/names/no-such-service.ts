@@ -1,7 +1,8 @@
 import { baseName } from '../../base/paths';
 import { hasEffect, mayBeNamed, operandsOf, type Effect } from '../../plan/query/effects';
 import type { Rule, Visit } from '../engine/rule';
-import { byArguments, textArgument } from '../visits/arguments';
+import { byArguments, mayBeOn, textArgument } from '../visits/arguments';
+import { plainCommands } from '../visits/commands';
 import { hasEffectUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
@@ -24,6 +25,13 @@ function servicesNeeded(visit: Visit): Need[] {
   return acts && (textArgument(run, 'scope') ?? 'system') === 'system' ? needsIn(visit, 'name', 'service', 'unit') : [];
 }
 
+/** Nobody installs a service in order to stop it. */
+function onlyTurnsOff(visit: Visit): boolean {
+  const { step, run } = visit;
+  if (!SERVICE_MODULES.test(step.module)) return plainCommands(visit).some((words) => words.includes('stop') || words.includes('disable'));
+  return (textArgument(run, 'state') ?? 'stopped') === 'stopped' && !mayBeOn(run, 'enabled');
+}
+
 const UNIT_FOLDERS = ['/etc', '/usr/lib', '/usr/local/lib', '/lib'].map((folder) => `${folder}/systemd/system/`);
 
 function isUnitMade(use: Use): boolean {
@@ -44,7 +52,7 @@ export const noSuchService: Rule = {
     why:
       '`service` and `systemd` fail on a unit that they cannot find, even to stop or disable it. In a handler this shows only on the day ' +
       'that something changes. `systemctl` and `service` commands are checked too. A unit that an earlier task writes or installs counts as there.\n\n' +
-      'The fixes write the host’s own name, or skip the task.',
+      'The fixes write the host’s own name, install the package, or skip the task.',
     falseAlarms: 'Hosts that get the unit from somewhere that the role does not show.',
     bad: `
       - name: Start the scheduler
@@ -59,10 +67,10 @@ export const noSuchService: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) =>
-      isProvided(context, use) || isUnitMade(use)
-        ? undefined
-        : { lack: `there is no service \`${use.name}\``, otherwise: installOr(use, 'skip the task there') },
-    );
+    reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) => {
+      if (isProvided(context, use) || isUnitMade(use)) return undefined;
+      const [lack, otherwise] = [`there is no service \`${use.name}\``, 'skip the task there'];
+      return onlyTurnsOff(use) ? { lack, otherwise, canDoWithout: true } : { lack, ...installOr(context, use, otherwise) };
+    });
   },
 };

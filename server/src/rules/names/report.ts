@@ -1,12 +1,14 @@
 import { cached, groupBy, KeyedCache } from '../../base/cache';
 import { encloses, type Location } from '../../base/source';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
+import { providersOn } from '../../catalog/names/lookup';
 import { rawValue } from '../../model/values';
 import { provenanceOf, provenanceOfConditions } from '../../plan/query/provenance';
 import { allConditions, isReached, type Run } from '../../plan/query/steps';
 import type { Assumption } from '../../plan/query/variants';
 import { needsOption, wordHosts } from '../engine/host-wording';
 import type { Fix, Related, RuleContext, Severity } from '../engine/rule';
+import { installFix } from '../fixes/package-task';
 import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { nameFixes } from './fixes';
@@ -22,6 +24,8 @@ export interface Wording {
   readonly lack: string;
   /** The way out where the host has nothing in its place. */
   readonly otherwise: string;
+  /** That way is to leave it out. */
+  readonly canDoWithout?: boolean;
   /** The name to use, if the catalog has none. */
   readonly instead?: string | undefined;
   readonly atMost?: Severity;
@@ -132,13 +136,22 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
       workedOnOlderRelease: mayHaveExisted(use),
       worksBeyondGuess: BEYOND_GUESS.some((host) => statusOf(use.kind, use.name, host).status === 'present'),
       related: encloses(use.step.task.node, location) ? undefined : tasksOf,
-      fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, uses)],
+      fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, uses, wording.canDoWithout === true)],
     });
   }
 }
 
 /** For a name that a package would bring. */
-export function installOr({ status: { providedBy = [] }, plan: { host } }: Use, advice: string): string {
-  const packages = providedBy.filter((name) => statusOf('package', name, host).status === 'present').slice(0, 2);
-  return packages.length === 0 ? advice : `install ${codeList(packages, 'or')} first, or ${advice}`;
+export function installOr(
+  context: RuleContext,
+  { status, plan: { host } }: Use,
+  advice: string,
+): Pick<Wording, 'otherwise' | 'extraFixes' | 'canDoWithout'> {
+  const packages = status.advice ? [] : providersOn(status, host).slice(0, 2);
+  if (packages.length === 0) return { otherwise: advice, canDoWithout: true };
+  const packageOf = (use: Use): string | undefined => (use.status.instead[0] ? undefined : providersOn(use.status, use.plan.host)[0]);
+  return {
+    otherwise: `install ${codeList(packages, 'or')} first, or ${advice}`,
+    extraFixes: (all) => installFix(context, all, codeList(new Set(all.flatMap((use) => packageOf(use) ?? [])), 'or'), packageOf),
+  };
 }

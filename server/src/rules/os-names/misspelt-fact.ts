@@ -34,6 +34,11 @@ const KEYS = new Map(
   }).map(([fact, keys]) => [fact, keys.split(' ')]),
 );
 
+const SET_BY = new Map([
+  ['packages', 'package_facts'],
+  ['services', 'service_facts'],
+]);
+
 interface Mistake {
   readonly expr: Subexpression;
   readonly span: Span;
@@ -114,6 +119,9 @@ export const misspeltFact: Rule = {
       if (written !== PREFIX + right && isSet()) continue;
       // `ansible_facts.ansible_x | default(ansible_facts.x)` is how some roles cope with both.
       if (expr.hasFallback && new RegExp(`\\b${right}\\b`).test(expr.site.template.source)) continue;
+      // With a fallback, a name like that of a fact which no task here gathers is an option.
+      const gatherer = SET_BY.get(right.replace(PREFIX, ''));
+      if (expr.hasFallback && gatherer !== undefined && context.visitsTo(gatherer).length === 0) continue;
       const isFatal = !expr.hasFallback && expr.node.kind !== 'call';
       context.report({
         location: expr.locate(span),

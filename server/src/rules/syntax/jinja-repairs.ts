@@ -75,7 +75,9 @@ function closers(source: string, { start, end, cause }: SyntaxProblem, eol: stri
   const insert = (at: number, text: string, upTo = at): Repair => guessed(`Add the missing \`${text.trim()}\``, at, upTo, text);
   const endOfText = source.trimEnd().length;
   const statement = cause?.kind === 'open-statement' ? cause.closer : undefined;
-  if (statement) return [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement)];
+  // With nothing in it, the statement was meant to go on in the next text.
+  const isEmpty = source.indexOf('%}', start) + 2 === endOfText;
+  if (statement) return isEmpty ? [] : [insert(endOfText, (source.trim().includes('\n') ? eol : '') + statement)];
   const quote = cause?.kind === 'open-string' ? cause.closer : undefined;
   const isMismatched = end - start > 1 && /['"]/.test(source.charAt(end - 1));
   if (quote) return [isMismatched ? guessed('Close the string with the quote that opens it', end - 1, end, quote) : insert(end, quote)];

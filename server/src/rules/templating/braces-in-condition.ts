@@ -1,7 +1,8 @@
 import { parseSite, type ExpressionSite } from '../../model/expressions';
+import type { Scope } from '../../plan/query/scope';
 import type { Fix, Rule } from '../engine/rule';
-import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { Subexpression, wholeOf } from '../expressions/subexpressions';
+import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
+import { pathOf, Subexpression, wholeOf } from '../expressions/subexpressions';
 import { reportFailure } from '../visits/report';
 
 /** Undefined unless the site is plain text and `{{ }}`. */
@@ -12,8 +13,28 @@ function firstInBraces(site: ExpressionSite): Subexpression | undefined {
     : undefined;
 }
 
+const NAME = /^(?!(true|false)$)[a-z_]\w*$/i;
+const CODE = /[=<>|[(]|\s(is|in|and|or)\s|^not\s/;
+
+/** What braces print is read as code, so a text there may name a variable. Undefined where only the writer can say what is meant. */
+function meaningOf(expressions: ExpressionIndex, expr: Subexpression, rest: string): string | undefined {
+  const { owner } = expr.site;
+  const isItem = owner?.kind === 'task' && owner.loop !== undefined && pathOf(expr.node)?.[0] === owner.loop.variable;
+  const isTested = /^\s*is\s+(not\s+)?(un)?defined\b/.test(rest);
+  const printsText = (isIt: (text: string, scope: Scope) => boolean): boolean =>
+    expressions.hits(expr, 'evaluated', undefined, (visit) => {
+      const value = valueAt(visit, expr);
+      return typeof value === 'string' && isIt(value, visit.scope);
+    }).length > 0;
+  if (printsText((text) => CODE.test(text) || (isItem && /^[a-z_]\w*\./i.test(text)))) return undefined;
+  if (!(isItem && isTested) && !printsText((text, scope) => NAME.test(text) && (isItem || scope.defines(text))))
+    return expr.node.kind === 'filter' ? `(${expr.source})` : expr.operand;
+  // Before 2.19 the lookup fails on a name that is not defined.
+  return isTested && !expressions.context.setup.semantics.dialect.native ? undefined : `lookup('vars', ${expr.source})`;
+}
+
 /** None where the braces build a name, or a part of a string. */
-function withoutBraces(site: ExpressionSite): Fix[] {
+function withoutBraces(expressions: ExpressionIndex, site: ExpressionSite): Fix[] {
   const first = firstInBraces(site);
   if (!first) return [];
   const { source } = site.template;
@@ -25,14 +46,17 @@ function withoutBraces(site: ExpressionSite): Fix[] {
     const prefix = text + source.slice(at, node.start - Number(isQuoted));
     if (/['"]/.test(prefix.replace(/'[^']*'|"[^"]*"/g, '')) || (!isQuoted && /[\w.]/.test(before + after))) return [];
     const expr = first.at(node.expression);
-    text = prefix + (isQuoted ? `${expr.operand} | string` : expr.node.kind === 'filter' ? `(${expr.source})` : expr.operand);
+    const meaning = isQuoted ? `${expr.operand} | string` : meaningOf(expressions, expr, source.slice(node.end));
+    if (meaning === undefined) return [];
+    text = prefix + meaning;
     at = node.end + Number(isQuoted);
   }
   return first.replace('Remove the braces', text, { start: 0, end: at });
 }
 
 /** Before 2.19 braces work, unless what they print comes from a host or a lookup. Returns the conditions that fail. */
-function checkUnsafeText({ context, faults }: ExpressionIndex, sites: readonly ExpressionSite[]): Set<ExpressionSite> {
+function checkUnsafeText(expressions: ExpressionIndex, sites: readonly ExpressionSite[]): Set<ExpressionSite> {
+  const { context, faults } = expressions;
   const failing = new Set<ExpressionSite>();
   for (const visit of faults) {
     const { error, condition } = visit.run.fault ?? {};
@@ -41,7 +65,7 @@ function checkUnsafeText({ context, faults }: ExpressionIndex, sites: readonly E
     failing.add(site);
     reportFailure(context, visit, 'error', `${error.message}. Write the variables without braces`, {
       location: site.location,
-      fixes: () => withoutBraces({ ...site, ...parseSite(site.template, false) }),
+      fixes: () => withoutBraces(expressions, { ...site, ...parseSite(site.template, false) }),
     });
   }
   return failing;
@@ -83,7 +107,7 @@ export const bracesInCondition: Rule = {
         location: site.location,
         severity: native ? expressionsOf(context).severityOfFailure(expr) : 'hint',
         message: `${native ? `ansible-core ${version} fails` : 'From 2.19 on, ansible-core fails'} on \`{{ }}\` around a part of a condition. Write the variables without braces.`,
-        fixes: () => withoutBraces(site),
+        fixes: () => withoutBraces(expressionsOf(context), site),
       });
     }
   },

@@ -129,7 +129,7 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
       ...report,
       fails: true,
       severity: isSure ? 'error' : 'warning',
-      otherwise: first ? undefined : 'warning',
+      otherwise: first && (promised === undefined || truths.size < 2 || isAccepted(promised)) ? undefined : 'warning',
       message,
     });
     expressions.explainTask(site, 'conditional');

@@ -6,7 +6,7 @@ import { filesIncludedBy, filesReachedFrom } from '../../project/entry-points';
 import type { Role } from '../../project/role';
 import { literalTarget, referencesIn } from '../../semantic/file-references';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
-import { guess } from '../fixes/fix';
+import { editorOnly, guess } from '../fixes/fix';
 import { addTask, taskText } from '../fixes/task-edits';
 import { systemInName } from '../hosts/file-names';
 
@@ -52,7 +52,7 @@ function importFix(missing: Import, theirs: readonly Import[], ours: readonly Im
   const twin = ({ path }: Import): Import[] => ours.filter((each) => each.path === path);
   const [previous, next] = [theirs.slice(0, at).flatMap(twin).at(-1), theirs.slice(at + 1).flatMap(twin)[0]];
   const text = taskText(missing.task.node);
-  return guess(title, previous ? addTask(previous.task.node, text, 'after') : next && addTask(next.task.node, text, 'before'));
+  return editorOnly(guess(title, previous ? addTask(previous.task.node, text, 'after') : next && addTask(next.task.node, text, 'before')));
 }
 
 /** `ours` is taken for the upgrade if it installs too, imports nothing that `theirs` lacks, and neither leads to the other. */

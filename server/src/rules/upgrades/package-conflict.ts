@@ -27,12 +27,7 @@ const wordsOf = perObject(({ documents }: RuleContext) => [
 ]);
 
 function removeFirst(context: RuleContext, all: readonly Visit[], rival: string): Fix[] {
-  const conditions = all[0]?.step.task.when.map(({ node }) => node.file.slice(node)) ?? [];
-  if (conditions.some((text) => /\n|\bitem\b/.test(text))) return [];
-  return guess(
-    `Remove \`${rival}\` first`,
-    addPackageTask(context, all, { title: `Remove ${rival}`, name: rival, state: 'absent', conditions }),
-  );
+  return guess(`Remove \`${rival}\` first`, addPackageTask(context, all, { title: `Remove ${rival}`, name: rival, state: 'absent' }));
 }
 
 interface Clash {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/cache';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
-import { guess } from '../fixes/fix';
+import { editorOnly, guess } from '../fixes/fix';
 import { listHolding, removeTask } from '../fixes/task-edits';
 import { packageUses } from '../names/no-such-package';
 import type { Use } from '../names/uses';
@@ -12,11 +12,15 @@ import { allowErasing, covers, mayErase, removedBy, rivalsOf, usesDnf, withoutNu
 const MAX_GAP = 3;
 const MAX_REMOVED = 3;
 
-function replaces({ name, plan }: Use, removed: string, removal: Visit): boolean {
+function isRival({ name, plan }: Use, removed: string): boolean {
+  return rivalsOf(name, plan.host).some(({ why, with: rival }) => rival === removed && (why === 'versioned' || why === 'preinstalled'));
+}
+
+function replaces(use: Use, removed: string, removal: Visit): boolean {
+  const { name } = use;
   // A removal under a condition is meant for a rare case, such as a wrong version. A long list is a clean-up.
   if (covers(removed, name)) return !removal.run.doubt && removedBy(removal).length <= MAX_REMOVED;
-  if (rivalsOf(name, plan.host).some(({ why, with: rival }) => rival === removed && (why === 'versioned' || why === 'preinstalled')))
-    return true;
+  if (isRival(use, removed)) return true;
   return /\d/.test(name) && /\d/.test(removed) && !name.startsWith('python') && withoutNumbers(removed) === withoutNumbers(name);
 }
 
@@ -71,7 +75,9 @@ export const removeThenInstall: Rule = {
         message: (hosts) =>
           `On ${hosts}, \`${name}\` is removed before \`${use.name}\` is installed, so the host has neither if that fails. ${way}.`,
         related: [{ location: use.step.task.moduleLocation, message: `The task that installs \`${use.name}\`` }],
-        fixes: () => inOneStep(context, removal, use),
+        // Unless they conflict, dnf keeps both.
+        fixes: () =>
+          isRival(use, name) || covers(name, use.name) ? inOneStep(context, removal, use) : editorOnly(inOneStep(context, removal, use)),
       });
     }
   },

@@ -7,7 +7,7 @@ import { trailOf } from '../../plan/query/scope';
 import type { HostReport } from '../engine/host-report';
 import type { RuleContext, Severity, Visit } from '../engine/rule';
 import { failsWheneverRun } from './faults';
-import { skipFix } from '../fixes/guards';
+import { skipFix, type Skipping } from '../fixes/guards';
 
 /** Whether the `rescue` that catches a task's failure only fails in its turn. */
 function isRescuedInVain({ step }: Visit): boolean {
@@ -32,8 +32,8 @@ export function reportAt<V extends Visit>(context: RuleContext, visit: V, report
 export interface Failure<V extends Visit> extends Partial<Omit<HostReport<V>, 'message' | 'severity'>> {
   /** Reads before "on HOSTS", in the place of "Fails". */
   readonly outcome?: string | undefined;
-  /** Offers to skip the task on these hosts, after the other fixes. A list names the facts that best tell why. */
-  readonly skip?: boolean | readonly string[];
+  /** Offers to skip the task on these hosts, after the other fixes. */
+  readonly skip?: Skipping | undefined;
 }
 
 /**
@@ -45,14 +45,14 @@ export function reportFailure<V extends Visit>(
   visit: V,
   severity: Severity,
   why: string | ((all: readonly V[]) => string),
-  { outcome = 'Fails', skip = false, fixes, ...more }: Failure<V> = {},
+  { outcome = 'Fails', skip, fixes, ...more }: Failure<V> = {},
 ): void {
   reportAt(context, visit, {
     key: `${outcome} ${typeof why === 'string' ? why : ''}`,
     location: visit.step.task.moduleLocation,
     severity,
     message: (hosts, all) => asSentence(`${outcome} on ${hosts}: ${typeof why === 'string' ? why : why(all)}`),
-    fixes: (all) => [...(fixes?.(all) ?? []), ...(skip ? skipFix(context, all, skip === true ? [] : skip) : [])],
+    fixes: (all) => [...(fixes?.(all) ?? []), ...(skip ? skipFix(context, all, skip) : [])],
     ...more,
   });
 }

@@ -153,6 +153,7 @@ capabilities:
 uuidgen:
   uuid-runtime  in deb  no rpm alpine arch  @apt u20
   util-linux  in most  @apt images c7 a9 f40 leap u20
+util-linux-extra  in debian>=12 ubuntu>=24.04  @apt
 bsd-utilities:
   bsdmainutils  in deb  no rpm alpine arch  @apt u20
   bsdextrautils  in debian>=11 ubuntu>=22.04  no debian=10 ubuntu=20.04 rpm alpine arch  @apt lcitool

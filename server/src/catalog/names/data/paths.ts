@@ -124,6 +124,12 @@ nginx-sites:
   /etc/nginx/conf.d  in deb rpm from nginx  no alpine arch  @model
   /etc/nginx/http.d  in alpine from nginx  no deb rpm arch  @model
 /etc/nginx/sites-available  in deb from nginx  no rpm alpine arch  @contents
+chrony-options:
+  /etc/sysconfig/chronyd  in rpm from chrony  no deb  @model
+  /etc/default/chrony  in deb from chrony  no rpm  @model
+sshd-options:
+  /etc/sysconfig/sshd  in rh  no deb  @model
+  /etc/default/ssh  in deb  no rpm  @model
 chrony-settings:
   /etc/chrony/chrony.conf  in deb alpine from chrony  no rpm arch  @model
   /etc/chrony.conf  in rpm arch from chrony  no deb alpine  @model

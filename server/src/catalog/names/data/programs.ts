@@ -22,7 +22,8 @@ yum-config-manager  in el amazon=2 from yum-utils  no deb suse alpine arch  @mod
 package-cleanup  in el amazon=2 from yum-utils  no deb suse alpine arch  @model
 needs-restarting  in rh from yum-utils,dnf-utils  no deb alpine arch  @model
 amazon-linux-extras  in amazon=2  no amazon=2023 el fedora deb suse alpine arch  @model
-subscription-manager  in rhel  no rocky almalinux centos oracle fedora amazon deb suse alpine arch from subscription-manager  @model
+subscription-manager  in rhel  no rocky almalinux centos oracle fedora amazon deb suse alpine arch from subscription-manager
+    {skip the task there}  @model
 SUSEConnect  in sles  no deb rh alpine arch  @model
 rpm-ostree  in coreos rhcos  no deb suse alpine arch  @model
 snap  in ubuntu  no debian rpm alpine arch from snapd  @model

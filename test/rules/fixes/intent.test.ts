@@ -1,0 +1,143 @@
+import { describe, expect, test } from 'vitest';
+import { roleOnDisk } from '../../support/on-disk';
+import { parseFixture, ROOT } from '../../support/project';
+import { applyFix, findingsOf } from '../harness';
+
+// A guess may miss what the writer meant, but it must not quietly give up what a task is for.
+
+const TASKS = `${ROOT}/tasks/main.yml`;
+
+/** The tasks after `--fix --unsafe-fixes`. */
+async function inBulk(tasks, hosts) {
+  const { check, read } = roleOnDisk(
+    { 'tasks/main.yml': `${tasks}\n` },
+    hosts.flatMap((id) => ['--host', id]),
+  );
+  expect((await check('--fix', '--unsafe-fixes')).stderr).toContain('Applied');
+  return read('tasks/main.yml').trimEnd();
+}
+
+/** The tasks after each fix that the editor offers for a rule. */
+function offered(fixture, rule, hosts, more = {}) {
+  const findings = findingsOf(fixture, { hosts, ...more }).filter((each) => each.rule === rule);
+  expect(findings).not.toHaveLength(0);
+  return findings[0].fixes.map((fix) => applyFix(parseFixture(fixture).files, fix)[TASKS].trimEnd());
+}
+
+describe('skipping a task', () => {
+  test.each([
+    ['no-such-package', '- package:\n    name: htop', ['debian-12', 'rhel-9']],
+    ['no-such-package', '- apt:\n    name: acme-agent', ['debian-12', 'ubuntu-24.04']],
+    ['no-such-account', '- file:\n    path: /var/log/app\n    state: directory\n    owner: syslog', ['debian-12', 'ubuntu-24.04']],
+    ['no-such-path', '- slurp:\n    src: /etc/timezone', ['debian-12', 'debian-13']],
+    ['no-such-path', '- copy:\n    content: x\n    dest: /etc/pki/tls/misc/a/b', ['debian-12', 'rocky-9']],
+    ['no-such-program', '- command: update-initramfs -u', ['debian-12', 'rocky-9']],
+    ['dnf-feature-gone', '- command: dnf config-manager --add-repo https://example.org/a.repo', ['rocky-9', 'fedora-44']],
+    ['read-only-path', '- copy:\n    content: x\n    dest: /usr/bin/tool', ['debian-12', 'flatcar']],
+  ])('is left to the editor where it could be made to work: %s, %s', async (rule, tasks, hosts) => {
+    expect(offered(tasks, rule, hosts)).toEqual([expect.stringContaining('\n  when: ')]);
+    expect(await inBulk(tasks, hosts)).toBe(tasks);
+  });
+
+  test.each([
+    ['- apt:\n    name: apport\n    state: absent', ['ubuntu-24.04', 'rocky-9'], "ansible_facts['os_family'] == 'Debian'"],
+    ['- service:\n    name: firewalld\n    enabled: false', ['debian-12', 'rocky-9'], "ansible_facts['os_family'] != 'Debian'"],
+    ['- package:\n    name: NetworkManager', ['amazon-2023', 'rocky-9'], "ansible_facts['distribution'] != 'Amazon'"],
+  ])('is done in bulk where there is no other way: %s', async (tasks, hosts, condition) => {
+    expect(await inBulk(tasks, hosts)).toBe(`${tasks}\n  when: ${condition}`);
+  });
+});
+
+describe('a program that the host lacks', () => {
+  const INSTALL = "- name: Install ufw\n  package:\n    name: ufw\n  when: ansible_facts['distribution'] == 'Debian'\n\n";
+
+  test.each(['- command: ufw allow 22', '- ufw:\n    rule: allow\n    port: 22'])('is installed: %s', async (tasks) => {
+    expect(await inBulk(tasks, ['debian-12', 'ubuntu-24.04'])).toBe(INSTALL + tasks);
+  });
+
+  test('is installed as the task that needs it is run', () => {
+    const keywords = '  become: true\n  tags:\n    - firewall';
+    const [fixed] = offered(`- command: ufw allow 22\n  when: locked\n${keywords}\n#- defaults/main.yml\nlocked: true`, 'no-such-program', [
+      'debian-12',
+    ]);
+    expect(fixed).toContain(`    name: ufw\n  when: locked\n${keywords}\n\n- command`);
+  });
+
+  test('is not installed under a condition that only the task can read', () => {
+    const tasks = '- command: ufw allow {{ item }}\n  loop: [22]\n  when: item > 1';
+    expect(offered(tasks, 'no-such-program', ['debian-12'])).toEqual([]);
+  });
+
+  test.each([
+    ['grub-install /dev/sda', 'grub2-install /dev/sda'],
+    ['update-ca-certificates', 'update-ca-trust'],
+    ['update-ca-certificates --fresh', undefined],
+    ['update-grub', undefined],
+    ['apt-get install -y ./a.deb', undefined],
+  ])('gives way only to one that takes the same arguments: %s', (command, other) => {
+    expect(offered(`- command: ${command}`, 'no-such-program', ['rocky-9'])).toEqual(other ? [`- command: ${other}`] : []);
+  });
+});
+
+describe('a condition', () => {
+  test('gives a new name to the hosts that fail, and to no system that was not checked', () => {
+    const [fixed] = offered('- service:\n    name: redis-server\n    state: started', 'no-such-service', [
+      'debian-12',
+      'rocky-9',
+      'freebsd-14',
+    ]);
+    expect(fixed).toContain("'redis' if ansible_facts['os_family'] in ['RedHat', 'FreeBSD'] else 'redis-server'");
+  });
+
+  test('takes no release of Debian for one of Ubuntu', () => {
+    const [fixed] = offered('- apt:\n    name: neofetch', 'no-such-package', ['debian-12', 'debian-13']);
+    expect(fixed).toContain("'fastfetch' if ansible_facts['distribution'] == 'Debian' and ");
+  });
+});
+
+describe('braces that print', () => {
+  const DEFAULTS = '\n#- defaults/main.yml\nurl: none\nwhich: url\nword: plain\ncode: 1 > 2';
+  const fixed = (condition, loop = '', ansible = '2.20') =>
+    offered(`- debug: { msg: x }\n  when: "${condition}"${loop}${DEFAULTS}`, 'braces-in-condition', ['debian-12'], { ansible }).map(
+      (text) => /when: "(.*)"/.exec(text)[1],
+    );
+
+  test('the name of a variable become a look-up', () => {
+    expect(fixed("{{ item }} != 'none'", '\n  loop: [url]')).toEqual(["lookup('vars', item) != 'none'"]);
+    expect(fixed("{{ which }} != 'none'")).toEqual(["lookup('vars', which) != 'none'"]);
+    expect(fixed('{{ item }} is defined', '\n  loop: "{{ wanted }}"')).toEqual(["lookup('vars', item) is defined"]);
+  });
+
+  test('a value just go', () => {
+    expect(fixed("{{ word }} == 'plain'")).toEqual(["word == 'plain'"]);
+    expect(fixed('{{ word }} is defined')).toEqual(['word is defined']);
+  });
+
+  test('code, or a name that the look-up would fail on, have no fix', () => {
+    expect(fixed('{{ code }} or url == 1')).toEqual([]);
+    expect(fixed('{{ item }} is defined', '\n  loop: [url, other]', '2.17')).toEqual([]);
+  });
+});
+
+describe('no fix', () => {
+  test('puts names in the place of an option', () => {
+    const tasks = '- pip:\n    name: "{{ libraries }}"\n#- defaults/main.yml\nlibraries: [PyYAML]';
+    expect(offered(tasks, 'pip-externally-managed', ['debian-12'])).toEqual([]);
+  });
+
+  test('closes a statement that has nothing in it', () => {
+    expect(offered('- debug:\n    msg:\n      - "{% if a %}"', 'jinja-syntax', ['debian-12'])).toEqual([]);
+    expect(offered('- debug:\n    msg: "{% if a %}b"', 'jinja-syntax', ['debian-12'])).toEqual([expect.stringContaining('b{% endif %}')]);
+  });
+
+  test('makes several commands of one', () => {
+    expect(offered('- command: |\n    grep -r\n    word /etc | sort', 'needs-shell', ['debian-12'])).toEqual([]);
+    expect(offered('- command: |\n    grep -r word /etc |\n    sort', 'needs-shell', ['debian-12'])).toHaveLength(1);
+  });
+
+  test('in bulk drops the removal of a package that dnf would keep', async () => {
+    const tasks = '- dnf:\n    name: java-11-openjdk\n    state: absent\n- dnf:\n    name: java-17-openjdk';
+    expect(offered(tasks, 'remove-then-install', ['rocky-9'])).toHaveLength(1);
+    expect(await inBulk(tasks, ['rocky-9'])).toBe(tasks);
+  });
+});
