@@ -168,10 +168,16 @@ describe('skipped-result', () => {
   test.each([
     [when('answer.rc == 0'), 'answer is not skipped'],
     [when("answer is defined and 'a' in answer.stdout"), 'answer is not skipped'],
+    [when('(answer.rc == 0) or forced'), '(answer is not skipped and answer.rc == 0) or forced'],
     [loops('answer.stdout_lines'), 'answer.stdout_lines | default([])'],
     [renders('{{ answer.stdout }}'), "answer.stdout | default('')"],
   ])('finds it in %s', (reader, fixed) => {
     check(onRedHat + reader, two, [{ severity: 'error', hosts: ['debian-12'], message: '"Ask" is skipped', fixed }]);
+  });
+
+  test('offers no condition for a delegate, which is read before it', () => {
+    const reader = '- ping:\n  delegate_to: "{{ answer.stdout }}"';
+    check(onRedHat + reader, two, [{ hosts: ['debian-12'], message: 'reads `delegate_to` before `when`', fixed: false }]);
   });
 
   test('explains a result that a skipped task replaces', () => {

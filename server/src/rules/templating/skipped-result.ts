@@ -1,10 +1,10 @@
 import { groupBy } from '../../base/cache';
-import type { Location } from '../../base/source';
+import { contains, encloses, type Location } from '../../base/source';
 import { oneLine } from '../../base/words';
 import { TemplateError } from '../../jinja/errors';
 import { Dict } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
-import { taskTitle } from '../../model/tasks';
+import { taskTitle, type Task } from '../../model/tasks';
 import { locate, textOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { stepsOf } from '../../plan/query/analysis';
@@ -14,7 +14,7 @@ import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from
 import { atMost } from '../engine/findings';
 import type { Fix, Rule, Severity, Visit } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessesIn, accessOf, type Subexpression } from '../expressions/subexpressions';
+import { accessesIn, accessOf, parentOf, type Subexpression } from '../expressions/subexpressions';
 import { guess } from '../fixes/fix';
 import { addGuard } from '../fixes/task-edits';
 import { placeOfRegister } from '../visits/arguments';
@@ -44,12 +44,31 @@ function subexpressionAt({ sites }: ExpressionIndex, { template, span }: Templat
   return sites.find(accessesIn).find((expr) => expr.site.location.file === place?.file && isThere(expr.location));
 }
 
+/** The operand of the nearest `or` that holds a part of a condition. */
+function alternativeOf(expr: Subexpression): Subexpression | undefined {
+  for (let { parent } = expr; parent; parent = parentOf(expr.site, parent)) {
+    if (parent.kind === 'logical' && parent.operator === 'or')
+      return expr.at(contains(parent.left, expr.node) ? parent.left : parent.right);
+  }
+  return undefined;
+}
+
+function guardFor(expr: Subexpression, task: Task, test: string): Fix[] {
+  if (expr.site.owner !== task) return [];
+  // The task must still run where another alternative holds.
+  const alternative = expr.site.keyword === 'when' ? alternativeOf(expr) : undefined;
+  if (alternative) return alternative.replace(`Test \`${test}\` first`, `${test} and ${alternative.source}`);
+  return guess('Skip this task too', addGuard(task.node, test));
+}
+
 function fixesOf(expr: Subexpression | undefined, { task }: Step, key: string): Fix[] {
   const holder = expr && accessOf(expr.node)?.object;
   if (!holder) return [];
   const fallback = expr.parent?.kind === 'attribute' || expr.parent?.kind === 'item' ? undefined : EMPTY.get(key);
-  const guard = expr.site.owner === task ? addGuard(task.node, `${expr.sourceOf(holder)} is not skipped`) : undefined;
-  const fixes = [...guess('Skip this task too', guard), ...(fallback ? expr.append(`| default(${fallback})`) : [])];
+  const fixes = [
+    ...guardFor(expr, task, `${expr.sourceOf(holder)} is not skipped`),
+    ...(fallback ? expr.append(`| default(${fallback})`) : []),
+  ];
   return fallback === '[]' ? fixes.reverse() : fixes;
 }
 
@@ -76,9 +95,13 @@ function report(expressions: ExpressionIndex, visit: Visit, error: TemplateError
   const earlier = source && registeredBy(plan, source.scope, source.task.register);
   const title = source ? `"${taskTitle(source.task)}"` : 'the task that registers it';
   const overwrites = earlier && earlier.verdict !== 'skipped';
+  const delegate = step.task.node.get('delegate_to');
+  const isBeforeWhen = expressions.context.setup.semantics.delegateBeforeWhen && delegate !== undefined && encloses(delegate, location);
   const advice = overwrites
     ? `A skipped task registers too, and so replaces the result of "${taskTitle(earlier.task)}". Give each a name of its own.`
-    : 'Add the same condition here, or a `default`.';
+    : isBeforeWhen
+      ? 'Ansible reads `delegate_to` before `when`, so give it a `default`.'
+      : 'Add the same condition here, or a `default`.';
   expressions.context.reportOn(visit, {
     location,
     severity: source && !condition ? atMost(severity, severityOfSkip(source)) : severity,
@@ -90,7 +113,7 @@ function report(expressions: ExpressionIndex, visit: Visit, error: TemplateError
     related: source && [
       { location: placeOfRegister(source.task), message: 'The result is registered here, also when the task is skipped' },
     ],
-    fixes: () => (overwrites ? [] : fixesOf(subexpressionAt(expressions, error), step, key)),
+    fixes: () => (overwrites || isBeforeWhen ? [] : fixesOf(subexpressionAt(expressions, error), step, key)),
   });
 }
 
