@@ -141,3 +141,11 @@ describe('no fix', () => {
     expect(await inBulk(tasks, ['rocky-9'])).toBe(tasks);
   });
 });
+
+test('a missing file is copied from one for the same family, whichever hosts are checked', () => {
+  const files = '#- vars/rocky.yml\nweb: httpd\n#- vars/ubuntu.yml\nweb: apache2';
+  const [finding] = findingsOf(`- include_vars: "{{ ansible_distribution | lower }}.yml"\n${files}`, {
+    hosts: ['almalinux-9', 'ubuntu-24.04'],
+  });
+  expect(finding.fixes.map(({ title }) => title)).toEqual(['Create almalinux.yml from rocky.yml']);
+});

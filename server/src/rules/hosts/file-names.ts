@@ -56,6 +56,11 @@ export function isFor({ name, release }: SystemInName, host: Host): boolean {
 /** As its distribution or its family, whatever the release. */
 export const mayBeFor = ({ name }: SystemInName, { facts }: Host): boolean => facts.distribution === name || facts.os_family === name;
 
+export function isForFamilyOf({ facts }: Host, path: string): boolean {
+  const system = systemInName(path);
+  return system !== undefined && HOSTS.some((other) => other.facts.os_family === facts.os_family && mayBeFor(system, other));
+}
+
 const asOneManager = (name: string): string => name.replace(/^(yum|dnf5)$/, 'dnf');
 const managerOf = ({ facts }: Host): string => asOneManager(textFact(facts, 'pkg_mgr'));
 const MANAGERS = new Set(HOSTS.map(managerOf));

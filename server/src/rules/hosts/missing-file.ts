@@ -18,7 +18,7 @@ import { placeOfArgument } from '../visits/arguments';
 import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 import { createFromSibling, filesChosenBy } from './file-choice';
-import { closestFile, systemInName } from './file-names';
+import { closestFile, isForFamilyOf, systemInName } from './file-names';
 import { checkFilesRead } from './missing-template';
 import { checkRoleNames } from './misspelt-role';
 import { isLeftToUsers } from './supplied-files';
@@ -83,7 +83,10 @@ function siblingFor(context: RuleContext, miss: Miss, name: string): string | un
   const peer = nearestPeer(miss.plan.host, served);
   const candidates = peer ? served.flatMap(({ plan, step, run }) => (plan === peer.plan ? filesChosenBy(step, run) : [])) : listed;
   const best = nearest(baseName(name), candidates.map(baseName));
-  return misnamed ?? closestFile(miss.plan.host, ofOneKind) ?? candidates.find((path) => baseName(path) === best);
+  // The hosts of its family may never get to the task, though their files are there.
+  const isStranger = peer?.plan.host.facts.os_family !== miss.plan.host.facts.os_family;
+  const ofFamily = isStranger ? ofOneKind.find((path) => isForFamilyOf(miss.plan.host, path)) : undefined;
+  return misnamed ?? closestFile(miss.plan.host, ofOneKind) ?? ofFamily ?? candidates.find((path) => baseName(path) === best);
 }
 
 function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
