@@ -208,6 +208,26 @@ describe('rejected-option', () => {
 
 describe('missing-requirement', () => {
   const check = checker(missingRequirement);
+
+  test.each([
+    ['localhost', 'mysql_db: { name: a }', 0],
+    ['"{{ target }}"', 'kubernetes.core.k8s_info: { kind: Pod }', 0],
+    ['"{{ target }}"', 'mysql_db: { name: a }', 1],
+    ['masters', 'kubernetes.core.k8s_info: { kind: Pod }', 1],
+  ])('leaves the controller’s libraries to its user: %s, %s', (hosts, task, count) => {
+    const site = `#- site.yml\n- hosts: ${hosts}\n  tasks:\n    - ${task}`;
+    check(site, { ...on('debian-12'), path: 'site.yml' }, Array(count).fill({ severity: 'hint' }));
+  });
+
+  test.each([
+    ['mysql_db: { name: a }', 'python3-pymysql'],
+    ['ufw: { state: enabled }', 'ufw'],
+  ])('says nothing of what another role installs: %s', (task, name) => {
+    const roles = (installed) => `#- roles/app/tasks/main.yml\n- ${task}\n#- roles/base/tasks/main.yml\n- apt: { name: ${installed} }`;
+    const scenario = { ...on('debian-12'), path: 'roles/app' };
+    check(roles(name), scenario, []);
+    check(roles('curl'), scenario, [{ severity: 'hint' }]);
+  });
   const onDebian = (name: string) => `- { apt: name=${name}, when: ansible_os_family == 'Debian' }`;
 
   test('installs a library that other hosts get', () => {

@@ -2,6 +2,8 @@ import { hasPythonLibrary } from '../../catalog/host-traits';
 import type { Host } from '../../catalog/hosts';
 import type { PythonLibrary } from '../../catalog/modules';
 import { distroPackageFor } from '../../catalog/names/lookup';
+import { hasTemplates } from '../../model/values';
+import { isOnController } from '../../plan/query/setup';
 import type { RuleContext, Visit } from '../engine/rule';
 import { installFix } from '../fixes/package-task';
 import { usesSystemPython } from '../visits/pip';
@@ -57,6 +59,12 @@ function isInstalledElsewhere(context: RuleContext, pattern: RegExp): boolean {
   return isGivenElsewhere(context, inName);
 }
 
+/** The controller has what its user installed along with Ansible. What talks to a cluster mostly runs there. */
+function mayRunOnController({ step: { frame } }: Visit, library: string): boolean {
+  const { play } = frame;
+  return play && !hasTemplates(play.hosts) ? isOnController(play) : library === 'kubernetes';
+}
+
 export function checkLibrary(context: RuleContext, visit: Visit, library: PythonLibrary): void {
   const { plan, step, run } = visit;
   const { host } = plan;
@@ -69,6 +77,7 @@ export function checkLibrary(context: RuleContext, visit: Visit, library: Python
   const installer = installerIn([plan, ...context.plans.filter((other) => other.host.id !== host.id)], pattern);
   const isSure = isBare(host) || ((installer !== undefined || startsFromNothing(visit, name)) && !isInstalledElsewhere(context, pattern));
   if (!isSure && stock === undefined && !SELDOM_STOCK.has(name)) return;
+  if (!isSure && !installer && (mayRunOnController(visit, name) || isInstalledElsewhere(context, pattern))) return;
   const outcome = isSure && stock === false ? 'Fails' : 'May fail';
   const need = `\`${step.module}\` needs ${library.pip || name} in the host’s Python, and no earlier task installs it there`;
   const packages = (all: readonly Visit[]): string[] => all.flatMap((each) => packageFor(each, library) ?? []);

@@ -10,7 +10,7 @@ import { byArguments, textArgument } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { visitsToTask } from '../visits/peers';
 import { usesSystemPython } from '../visits/pip';
-import { installerIn, isInstalledBefore, mayBeInstalled } from '../visits/provided';
+import { installerIn, isGivenElsewhere, isInstalledBefore, mayBeInstalled } from '../visits/provided';
 import { reportAt, reportFailure } from '../visits/report';
 import { checkLibrary, isBare } from './missing-library';
 
@@ -30,7 +30,8 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
   const { plan, step } = visit;
   const { host } = plan;
   const { status, providedBy = [], advice } = nameStatus('program', program, host);
-  const pattern = new RegExp(`^(${[program, ...providedBy].map(escapeRegExp).join('|')})\\b`);
+  const names = [program, ...providedBy].map(escapeRegExp).join('|');
+  const pattern = new RegExp(`^(${names})\\b`);
   if (status !== 'missing' || mayBeInstalled(visit, pattern)) return;
   const isOptedInto = needsOption(context.analysis, visit, () => true);
   // Whoever turns on a Red Hat subscription has hosts that take one.
@@ -44,6 +45,7 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
     (isStockElsewhere && !isOptedInto) ||
     installerIn(context.plans, pattern) !== undefined ||
     nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
+  if (!isForeign && isGivenElsewhere(context, new RegExp(`(?<![\\w./-])(${names})(?![\\w./-])`))) return;
   const way = providedBy.length > 0 && !advice ? 'Install it first, or skip the task' : 'Skip the task there';
   const why = (): string => `\`${step.module}\` needs the ${program} program, which is not there. ${way}`;
   reportFailure(context, visit, isForeign ? 'warning' : 'hint', why, {
@@ -133,7 +135,7 @@ export const missingRequirement: Rule = {
     why:
       'Modules run on the host: the Helm modules import PyYAML there, and `mysql_db` PyMySQL. It is a warning when the role installs the library ' +
       'for other hosts only or too late, when it installs the server but not its client library, or when the host comes with no Python libraries ' +
-      'at all. Otherwise it is a hint at most, since the user may have installed it.',
+      'at all. Otherwise it is a hint at most, since the user may have installed it; and none on the controller, or if another part of the project installs it.',
     falseAlarms: 'The library comes with the image, or as a dependency of another package.',
     bad: `
       - name: Install the password library
