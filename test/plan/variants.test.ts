@@ -146,6 +146,51 @@ describe('an option that chooses a task file', () => {
     expect(opened(tasks)).toEqual(['a on debian-12']);
   });
 
+  it('is set to it where the role shows that the option takes it', () => {
+    const tasks = ['- { include_tasks: "{{ store }}.yml", when: "store in [\'none\', \'b\']" }', '- { include_tasks: b.yml, when: false }'];
+    expect(opened([...tasks, ...files('none', 'b')])).toEqual(['b on debian-12']);
+  });
+
+  it('is not set to the name of a file that another option chooses', () => {
+    const tasks = ['- include_tasks: "by-{{ store }}.yml"', '- { include_tasks: "by-{{ engine }}.yml", when: false }'];
+    expect(opened([...tasks, ...files('by-none', 'by-hand')])).toEqual([]);
+  });
+
+  it('is not set to the name of an entry point', async () => {
+    const main = '- include_tasks: "by-{{ store }}.yml"\n- include_tasks: "after-{{ store }}.yml"';
+    const others = ['by-none', 'after-none', 'by-hand'].map((name) => `#- roles/app/tasks/${name}.yml\n- ping:`).join('\n');
+    const role = `#- roles/app/tasks/main.yml\n${main}\n${others}\n#- roles/app/defaults/main.yml\nstore: none`;
+    const findings = async (tasks) => {
+      const site = `#- site.yml\n- hosts: all\n  roles: [app]\n  tasks: [${tasks}]`;
+      return JSON.parse((await rolecast(`${site}\n${role}`, ['check', '.', '--host', 'debian-12', '--format', 'json'])).stdout).findings;
+    };
+    expect(await findings('')).toMatchObject([{ message: expect.stringContaining('`store: hand`') }]);
+    expect(await findings('{ import_role: { name: app, tasks_from: by-hand } }')).toEqual([]);
+  });
+
+  it('is tried together with the others that have no value', () => {
+    const tasks = ['- include_tasks: "{{ cloud }}/{{ action }}.yml"', ...files('aws/create', 'aws/delete', 'gcp/create')];
+    expect(opened(tasks).toSorted()).toEqual(['aws/create on debian-12', 'aws/delete on debian-12', 'gcp/create on debian-12']);
+  });
+
+  it.each([
+    ["lookup('env', 'ACTION') | default('none', true)", [], ['with `action: deploy`']],
+    ['ansible_hostname', ['dynamic', 'unreached'], []],
+  ])('may have a default that only a real run knows, unless that is a fact: %s', async (value, gaps, messages) => {
+    const role = '- include_tasks: "{{ action }}.yml"\n#- tasks/deploy.yml\n- template: { src: absent.j2, dest: /etc/a }';
+    const { stdout } = await rolecast(`${role}\n#- defaults/main.yml\naction: "{{ ${value} }}"`, [
+      'check',
+      '.',
+      '--host',
+      'debian-12',
+      '--format',
+      'json',
+    ]);
+    const { findings, coverage } = JSON.parse(stdout);
+    expect(findings.map(({ message }) => message)).toEqual(messages.map((each) => expect.stringContaining(each)));
+    expect(coverage.unchecked.map(({ kind }) => kind)).toEqual(gaps);
+  });
+
   it('names a system only on that system', () => {
     const tasks = ['- include_tasks: "{{ store }}.yml"', ...files('none', 'debian', 'rocky', 'solaris')];
     expect(opened(tasks, ['debian-12', 'rocky-9'])).toEqual(['debian on debian-12', 'rocky on rocky-9']);

@@ -1,3 +1,5 @@
+import { sameItems } from '../base/lists';
+import { escapeRegExp } from '../base/words';
 import { parseTemplate } from '../jinja/parser';
 import { Template } from '../jinja/template';
 import type { Value } from '../jinja/values';
@@ -31,4 +33,11 @@ export function fitsParts(parts: readonly string[], text: string): boolean {
 /** What the templated parts of a name must come out as, for it to be `text`. */
 export function variablePart(parts: readonly string[], text: string): string {
   return text.slice(parts[0]?.length ?? 0, text.length - (parts.at(-1)?.length ?? 0));
+}
+
+/** The same of each templated part, where each is a plain word. Undefined unless there is just one way to cut `text` so. */
+export function wordsBetween(parts: readonly string[], text: string): string[] | undefined {
+  const cut = (word: string): string[] | undefined => new RegExp(`^${parts.map(escapeRegExp).join(word)}$`).exec(text)?.slice(1);
+  const longest = fitsParts(parts, text) ? cut('([\\w.-]+)') : undefined;
+  return longest && sameItems(longest, cut('([\\w.-]+?)') ?? []) ? longest : undefined;
 }

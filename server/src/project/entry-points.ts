@@ -1,7 +1,9 @@
 import { perObject } from '../base/cache';
-import { sameItems } from '../base/lists';
 import { joinPath, relativePath } from '../base/paths';
-import { fitsParts, literalParts, variablePart } from '../model/name-pattern';
+import { parseTemplate } from '../jinja/parser';
+import { Template } from '../jinja/template';
+import { freeNames } from '../jinja/walk';
+import { fitsParts, literalParts, wordsBetween } from '../model/name-pattern';
 import { flattenTasks, tasksOf, type Task } from '../model/tasks';
 import { rawValue } from '../model/values';
 import type { YamlDocument } from '../yaml/nodes';
@@ -58,12 +60,14 @@ export function filesReachedFrom(role: Role, tasksFrom: string | undefined): str
   return [...reached];
 }
 
+const tasksFromFor = (role: Role, file: string): string | undefined => entryPointName(relativePath(joinPath(role.path, 'tasks'), file));
+
 /** The values of `tasks_from` that make sense: task files that nothing else in the role includes. Undefined stands for `main`. */
 export function entryPointsOf(role: Role): (string | undefined)[] {
   const included = new Set([...role.files('tasks'), ...role.files('handlers')].flatMap((file) => filesIncludedBy(role, file)));
   const main = role.entryFiles('tasks');
   const others = role.files('tasks').filter((file) => !included.has(file) && !main.includes(file));
-  const names = others.map((file) => entryPointName(relativePath(joinPath(role.path, 'tasks'), file)));
+  const names = others.map((file) => tasksFromFor(role, file));
   return main.length > 0 || names.length === 0 ? [undefined, ...names] : names;
 }
 
@@ -77,24 +81,36 @@ export function calledEntryPointsOf(role: Role): (string | undefined)[] {
   return called.length > 0 ? called : all;
 }
 
+/** Equal for includes whose names have the same text around the same variables. */
+function shapeOf(task: Task): string {
+  const written = task.arguments.get(task.inclusion?.argument ?? '')?.value;
+  const variables = written instanceof Template ? [...freeNames(parseTemplate(written.source))].map(({ name }) => name) : [];
+  return JSON.stringify([includedNames(task), variables]);
+}
+
 const namedOtherwise = perObject((role: Role) =>
   perObject((task: Task) => {
-    const [parts = []] = includedNames(task);
-    const others = role.tasks.filter((other) => includedNames(other).some((each) => !sameItems(each, parts)));
-    return new Set([task.node.file.path, ...role.entryFiles('tasks'), ...filesNamedBy(role, others)]);
+    const others = role.tasks.filter((other) => other.inclusion?.of === 'tasks' && shapeOf(other) !== shapeOf(task));
+    return new Set(filesNamedBy(role, others));
   }),
 );
 
-/** By task file, what must stand between `start` and `end` for an include to take it. Files that another name brings in are left out. */
-export function valuesNamingFiles(role: Role, task: Task, start: string, end: string): Map<string, string> {
-  const [parts, taken] = [withoutWayThere([start, end]), namedOtherwise(role)(task)];
-  return new Map(
-    namedTaskFiles(role).flatMap(({ file, ends }) => {
-      const values = taken.has(file) ? [] : ends.filter((each) => fitsParts(parts, each)).map((each) => variablePart(parts, each));
-      const value = values.find((each) => /^[\w.-]+$/.test(each));
-      return value === undefined ? [] : [[file, value] as const];
-    }),
-  );
+export interface FittingFile {
+  readonly path: string;
+  /** What must stand between the parts of the name. */
+  readonly values: readonly string[];
+  /** Another include or a `tasks_from` brings it in too, so it may fit by chance. */
+  readonly isShared: boolean;
+}
+
+/** The task files that an include could take, with a name of these literal `parts`. */
+export function filesFitting(role: Role, task: Task, parts: readonly string[]): FittingFile[] {
+  const [tail, own] = [withoutWayThere(parts), [task.node.file.path, ...role.entryFiles('tasks')]];
+  return namedTaskFiles(role).flatMap(({ file: path, ends }) => {
+    const values = own.includes(path) ? undefined : ends.map((each) => wordsBetween(tail, each)).find(Boolean);
+    const isCalled = (): boolean => findCallSite(role, ({ tasksFrom }) => tasksFrom === tasksFromFor(role, path)) !== undefined;
+    return values ? { path, values, isShared: namedOtherwise(role)(task).has(path) || isCalled() } : [];
+  });
 }
 
 /** The entry point to show for a file of the role. */

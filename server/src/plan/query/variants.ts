@@ -3,3 +3,4 @@
 export { assumedIn, describeAssumption, isCompatible, isSameAssumption, merge, type Assumption } from '../variants/assumptions';
 export { assumptionsFor, groupTested, isOption, withoutConversions } from '../variants/solver';
 export { branchesOf } from '../variants/template-branches';
+export { filesByOption } from '../variants/chosen-files';

@@ -104,10 +104,10 @@ export class OptionSearch {
   }
 
   private addFiles(step: Step, host: Host, applied: readonly Assumption[], opened: Set<object>): void {
-    for (const { path, assumption } of filesByOption(step)) {
+    for (const { path, assumptions } of filesByOption(step)) {
       const root = this.setup.project.load(path)?.root;
       if (root && !opened.has(root.file) && !this.tried.get(root.file)?.has(host))
-        this.addGoal({ place: root, subject: root.file, assumptions: [assumption] }, host, applied);
+        this.addGoal({ place: root, subject: root.file, assumptions }, host, applied);
     }
   }
 

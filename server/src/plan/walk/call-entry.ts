@@ -6,7 +6,7 @@ import { NO_VARS, type VarTable } from '../../model/variables';
 import { conditionsAt, type CallSite, type Hop } from '../../project/call-sites';
 import { isNeverTrue } from '../scope/never-true';
 import { isCompatible } from '../variants/assumptions';
-import { slotsIn } from '../variants/chosen-files';
+import { patternsOf } from '../variants/chosen-files';
 import { assumptionsFor, isOption } from '../variants/solver';
 import { Evaluation } from '../scope/evaluation';
 import { amended, enterBlock, enterRole, enterTaskFile, type Frame } from '../scope/frame';
@@ -44,9 +44,10 @@ function assumeName(host: HostRun, frame: Frame, { item, role }: Extract<Hop, { 
   const written = item.kind === 'task' ? item.args.get(item.inclusion?.argument ?? '') : undefined;
   if (!(written instanceof Template)) return;
   const scope = host.scope(frame, item.kind === 'task' ? item : undefined);
-  const [slot, another] = slotsIn(scope, written);
-  if (!slot || another) return;
-  const [{ name }, value] = [slot, variablePart([slot.start, slot.end], role.name)];
+  const patterns = patternsOf(scope, written);
+  const [name, another] = patterns.flatMap(({ options }) => options);
+  if (name === undefined || another !== undefined) return;
+  const value = variablePart(patterns[0]?.parts ?? [], role.name);
   if (scope.find(name) === value || !isOption(scope, name)) return;
   host.update({ assumptions: [...host.state.assumptions.filter((each) => each.name !== name), { kind: 'variable', name, value }] });
 }

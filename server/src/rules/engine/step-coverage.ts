@@ -6,6 +6,7 @@ import { secretsOfRun } from '../../plan/query/secrets';
 import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf, untriedInTemplate } from '../../plan/query/sources';
 import { isCheckedStep, isOwnStep, type Run, type Step } from '../../plan/query/steps';
+import { filesByOption } from '../../plan/query/variants';
 import type { Project } from '../../project/project';
 import { literalTarget } from '../../semantic/file-references';
 import type { Coverage, Gap } from './coverage';
@@ -36,7 +37,7 @@ function addReached(coverage: Coverage, { setup, context }: Analysis, steps: rea
   const { reached, metFiles, metRoles, gaps } = coverage;
   // Hosts share equal arguments.
   const seen = new Set<object | undefined>();
-  // The variants of the role's first call have tried the files that an input may choose.
+  // The variants of the role's first call have tried the files that an input or an option may choose.
   const followed = new Set(
     steps.filter(({ task, runs }) => task.inclusion && runs.some(({ included }) => included?.length)).map(({ task }) => task),
   );
@@ -60,7 +61,10 @@ function addReached(coverage: Coverage, { setup, context }: Analysis, steps: rea
       }
       const unread = unreadTaskFile(setup.project, step, run);
       if (unread !== undefined) metFiles.set(unread, 'yaml');
-      const isTried = (followed.has(task) || context.options.furtherCall) && run.outcomeDoubt?.kind === 'input';
+      const isTried =
+        (followed.has(task) || context.options.furtherCall) &&
+        run.outcomeDoubt &&
+        (run.outcomeDoubt.kind === 'input' || filesByOption(step).length > 0);
       const gap = unread !== undefined || isTried || unfollowed.has(task) ? undefined : gapOfInclude(step, run);
       if (gap && unfollowed.add(task)) gaps.push(gap);
     }
