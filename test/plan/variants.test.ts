@@ -15,6 +15,26 @@ function tasksThatRun(analysis: ReturnType<typeof analyse>) {
 }
 
 describe('variants', () => {
+  it.each([
+    ['- { name: a, debug: , when: early and not late }', '- { name: b, debug: , when: late }'],
+    [
+      '- { name: a, debug: , when: [early, "\'masters\' not in group_names"] }',
+      '- { name: b, debug: , when: "\'masters\' in group_names" }',
+    ],
+  ])('try a task by itself that the changes for another keep off: %s', (...tasks) => {
+    for (const each of [tasks, tasks.toReversed()]) expect(tasksThatRun(analyse(each))).toEqual(['a on debian-12', 'b on debian-12']);
+  });
+
+  it('try the defaults of a role that is named after Ansible', () => {
+    const role = '#- roles/ansible_node/tasks/main.yml\n- { name: a, debug: , when: ansible_node_remove }';
+    const analysis = analyseFixture(
+      `${role}\n#- roles/ansible_node/defaults/main.yml\nansible_node_remove: false`,
+      { hosts: ['debian-12'] },
+      'roles/ansible_node',
+    );
+    expect(tasksThatRun(analysis)).toEqual(['a on debian-12']);
+  });
+
   it('try every value of an option on every host, whatever the order', () => {
     const [forward, backward] = [stores(9), stores(9).reverse()].map((tasks) => analyse(tasks, ['debian-*', 'ubuntu-*']));
     expect(tasksThatRun(forward!)).toHaveLength(9 * forward!.plans.length);

@@ -209,6 +209,12 @@ describe('rejected-option', () => {
 describe('missing-requirement', () => {
   const check = checker(missingRequirement);
 
+  test('takes the tool to be there that removes something', () => {
+    const role = (state) => `- pip: { name: a, state: ${state} }\n- apt: { name: python3-pip }`;
+    check(role('absent'), on('debian-11'), []);
+    check(role('present'), on('debian-11'), [{ message: 'unless the image has pip' }]);
+  });
+
   test.each([
     ['localhost', 'mysql_db: { name: a }', 0],
     ['"{{ target }}"', 'kubernetes.core.k8s_info: { kind: Pod }', 0],

@@ -1,13 +1,13 @@
-import { groupBy, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
-import type { Task } from '../../model/tasks';
 import { restsOnStaleWalk } from '../walk/approach';
 import { PlanContext, type PlanOptions } from '../walk/context';
 import { planHost } from '../walk/plan-host';
 import type { Scenario } from '../setup/scenario';
 import { setUp, type Setup, type Target } from './setup';
-import type { HostPlan, Step } from '../walk/steps';
+import type { HostPlan } from '../walk/steps';
 import { planVariants } from '../variants/variants';
+
+export { stepsOf } from '../walk/steps';
 
 /** The plans of one target in one scenario, made when first asked for. It holds for one revision of the workspace. */
 export class Analysis {
@@ -81,11 +81,4 @@ export function finish<T>(work: Iterator<unknown, T>): T {
 /** Throws an `InputError` if the scenario names something that does not exist. */
 export function analyse(target: Target, scenario: Scenario = {}): Analysis {
   return new Analysis(setUp(target, scenario));
-}
-
-const stepsByTask = perObject((plan: HostPlan) => groupBy(plan.steps, (step) => step.task));
-
-/** Each visit of a host to a task. None if the host never gets there. */
-export function stepsOf(plan: HostPlan, task: Task): readonly Step[] {
-  return stepsByTask(plan).get(task) ?? [];
 }

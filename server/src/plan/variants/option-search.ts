@@ -9,7 +9,7 @@ import { rawValue } from '../../model/values';
 import { namesInCondition } from '../scope/reads';
 import type { Setup } from '../setup/setup';
 import { isOwnStep } from '../walk/own-tasks';
-import { conditionsOf, type HostPlan, type Step } from '../walk/steps';
+import { conditionsOf, stepsOf, type HostPlan, type Step } from '../walk/steps';
 import { filesByOption } from './chosen-files';
 import { roundFor, type Goal, type Round } from './round';
 import { branchesOf } from './template-branches';
@@ -39,6 +39,14 @@ function assumptionsForTask(step: Step): Assumption[] | undefined {
   const besideItems = conditionsOf(step).filter((condition) => !isByItem(condition));
   const others = found ?? assumptionsFor(scope, besideItems);
   return others && merge(others, assumptionsForLoop(step.scope, loop));
+}
+
+/** Whether the condition that skips a step reads one of some changes. */
+function isSkippedFor(changes: readonly Assumption[], { deciding: { skippedBy, scope } }: Step): boolean {
+  const read = typeof skippedBy === 'object' ? namesInCondition(scope, skippedBy) : [];
+  return changes.some(({ kind, name }) =>
+    kind === 'group' ? read.includes('group_names') || read.includes('groups') : read.includes(name),
+  );
 }
 
 const includesAll = (all: readonly Assumption[], some: readonly Assumption[]): boolean =>
@@ -184,12 +192,15 @@ export class OptionSearch {
     return round;
   }
 
-  /** Call it once a round's plans have been learnt. `hidden` tells a task that one of them never got to. */
-  endRound({ assumptions, goals }: Round, hidden: (step: Step, host: Host) => boolean): void {
+  /** Call it once a round's plans have been learnt. A goal that the changes for others have kept off gets a round of its own. */
+  endRound({ assumptions, goals }: Round, plans: readonly HostPlan[]): void {
     const retried = [...goals].flatMap((goal): Goal[] => {
       const { step } = goal;
-      if (!step || goal.alone || includesAll(goal.assumptions, assumptions)) return [];
-      return [{ ...goal, alone: true, hosts: new Set([...goal.hosts].filter((host) => hidden(step, host))) }];
+      const others = assumptions.filter((each) => !includesAll(goal.assumptions, [each]));
+      if (!step || goal.alone || others.length === 0) return [];
+      const waiting = plans.filter(({ host }) => goal.hosts.has(host) && !this.opened.get(host)?.has(goal.subject ?? step.task));
+      const blocked = waiting.filter((plan) => stepsOf(plan, step.task).every((each) => isSkippedFor(others, each)));
+      return [{ ...goal, alone: true, hosts: new Set(blocked.map(({ host }) => host)) }];
     });
     this.keep([...this.pending, ...retried].flatMap((goal) => this.withoutOpened(goal)));
   }

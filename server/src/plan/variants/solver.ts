@@ -1,3 +1,4 @@
+import { baseName } from '../../base/paths';
 import type { Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
@@ -32,7 +33,10 @@ export function isOption(scope: Scope, name: string): boolean {
   const { project } = scope.hostScope.context.setup;
   const path = binding?.definition.location?.file.path;
   const owner = !binding ? scope.frame.roles[0] : binding.level === 'role default' && path !== undefined ? project.roleOf(path) : undefined;
-  return !NEVER_OPTION.test(name) && !isSetByRoles(project, name, { settings: isOfPlay ? path : undefined, owner });
+  // A role may be named after Ansible, and its defaults after the role.
+  const isReserved =
+    NEVER_OPTION.test(name) && !(binding?.level === 'role default' && owner && name.startsWith(`${baseName(owner.path)}_`));
+  return !isReserved && !isSetByRoles(project, name, { settings: isOfPlay ? path : undefined, owner });
 }
 
 interface Derivation {

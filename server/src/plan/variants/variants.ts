@@ -53,15 +53,15 @@ export function* planVariants(context: PlanContext, defaults: readonly HostPlan[
   for (let count = 0; count < LIMITS.optionSets; count++) {
     const round = search.nextRound();
     if (!round) break;
-    const reached = new Map<Host, ReadonlySet<Task>>();
+    const made: HostPlan[] = [];
     for (const { host } of plans) {
       if (!round.hosts.has(host)) continue;
       const plan = planHost(context, host, round.assumptions);
       if (search.learn(plan, round.assumptions).some(({ task }) => usesSelinux(task))) withSelinuxTasks.push(plan);
-      reached.set(host, new Set(plan.steps.map(({ task }) => task)));
+      made.push(plan);
       yield plan;
     }
-    search.endRound(round, ({ task }, host) => !reached.get(host)?.has(task));
+    search.endRound(round, made);
   }
   const files = setup.project.readAll(setup.role?.yamlFiles ?? [setup.path]);
   for (const { host } of plans) {

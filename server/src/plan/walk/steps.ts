@@ -1,4 +1,4 @@
-import { perObject } from '../../base/cache';
+import { groupBy, perObject } from '../../base/cache';
 import { collect, joined } from '../../base/lists';
 import type { Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
@@ -216,4 +216,11 @@ export function limitMetBy({ runs, frame }: Step): Cause | undefined {
 /** Its own conditions and those of all that is around it. */
 export function allConditions(step: Pick<Step, 'frame' | 'task'>): Condition[] {
   return collect(trailOf(step.frame), ({ gates }) => gates ?? []).concat(conditionsOf(step));
+}
+
+const stepsByTask = perObject((plan: HostPlan) => groupBy(plan.steps, (step) => step.task));
+
+/** Each visit of a host to a task. None if the host never gets there. */
+export function stepsOf(plan: HostPlan, task: Task): readonly Step[] {
+  return stepsByTask(plan).get(task) ?? [];
 }

@@ -95,7 +95,7 @@ function addSwitches({ turnedOn }: Coverage, setup: Setup, steps: readonly Step[
   const skipped = new Map<Task, Step>();
   for (const step of steps) {
     if (step.unsupported || !isChecked(setup, step.scope.host)) continue;
-    if (step.verdict === 'skipped') skipped.set(step.task, step);
+    if (step.verdict === 'skipped' && step.deciding.skippedBy !== 'verbosity') skipped.set(step.task, step);
     else turnedOn.set(step.task, true);
   }
   for (const [task, step] of skipped) if (!turnedOn.has(task) && isSwitchedOff(setup, step)) turnedOn.set(task, false);

@@ -6,7 +6,7 @@ import { mayAct, type HostPlan } from '../../plan/query/steps';
 import { needsOption } from '../engine/host-wording';
 import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { installFix } from '../fixes/package-task';
-import { byArguments, textArgument } from '../visits/arguments';
+import { byArguments, isRemoval, textArgument } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { visitsToTask } from '../visits/peers';
 import { usesSystemPython } from '../visits/pip';
@@ -109,7 +109,8 @@ function mayLack(visit: Visit, tool: Tool): boolean {
 }
 
 function checkTool(context: RuleContext, visit: Visit, tool: Tool): void {
-  if (!mayLack(visit, tool) || mayBeInstalled(visit, tool.broughtBy)) return;
+  // What is to be removed was installed by an earlier run, with the same tool.
+  if (isRemoval(visit) || !mayLack(visit, tool) || mayBeInstalled(visit, tool.broughtBy)) return;
   const installer = installerIn(context.plans, tool.ownPackage);
   const severity = installer ? 'warning' : tool.otherwise?.(visit);
   if (!severity) return;
