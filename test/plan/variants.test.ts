@@ -25,6 +25,13 @@ describe('variants', () => {
     for (const each of [tasks, tasks.toReversed()]) expect(tasksThatRun(analyse(each))).toEqual(['a on debian-12', 'b on debian-12']);
   });
 
+  it('change back an option that was only set for another task', () => {
+    const main = ['- { include_tasks: more.yml, when: early }', '- { name: b, debug: , when: late }'];
+    const { variants } = analyse([...main, '#- tasks/more.yml', '- { name: a, debug: , when: not late }']);
+    const opening = variants.filter(({ steps }) => steps.some(({ task, verdict }) => task.name === 'a' && verdict === 'runs'));
+    expect(opening.map(({ assumptions }) => assumptions)).toEqual([[{ kind: 'variable', name: 'early', value: true }]]);
+  });
+
   it('try the defaults of a role that is named after Ansible', () => {
     const role = '#- roles/ansible_node/tasks/main.yml\n- { name: a, debug: , when: ansible_node_remove }';
     const analysis = analyseFixture(

@@ -14,7 +14,7 @@ import { isOptionLevel } from '../scope/layers';
 import type { Scope } from '../scope/scope';
 import type { Step } from '../walk/steps';
 import { merge, type Assumption } from './assumptions';
-import { isOption, withoutConversions } from './solver';
+import { isChangeable, withoutConversions } from './solver';
 
 // An option may choose a task file or a role by its name, as in `install-{{ method }}.yml`.
 
@@ -30,7 +30,7 @@ function optionPrinted(scope: Scope, expression: Expr | undefined, template: Tem
   const node = expression && withoutConversions(expression);
   if (node?.kind !== 'name' || seen.includes(node.name)) return undefined;
   // An earlier include of the same unknown name has left every name in doubt.
-  if (isOption(scope.withUncertainty(undefined), node.name) || scope.binding(node.name)?.level === 'assumed') return node.name;
+  if (isChangeable(scope.withUncertainty(undefined), node.name)) return node.name;
   const raw = scope.find(node.name);
   if (!(raw instanceof Template)) return undefined;
   const repeated = optionPrinted(scope, soleExpression(raw, false), raw, [...seen, node.name]);

@@ -49,6 +49,15 @@ function isSkippedFor(changes: readonly Assumption[], { deciding: { skippedBy, s
   );
 }
 
+function restoresDefault({ scope }: Step, change: Assumption): boolean {
+  const [assumed, own] = scope.bindings(change.name);
+  return (
+    assumed?.level === 'assumed' &&
+    own !== undefined &&
+    isSameAssumption(change, { kind: 'variable', name: change.name, value: own.definition.value })
+  );
+}
+
 const includesAll = (all: readonly Assumption[], some: readonly Assumption[]): boolean =>
   some.every((one) => all.some((each) => isSameAssumption(each, one)));
 
@@ -137,8 +146,9 @@ export class OptionSearch {
     const { subject, assumptions: found } = goal;
     // The task may lie in a file that only the applied changes bring in.
     const kept = applied.filter((each) => isCompatible([each], found));
-    const assumptions = found.length > 0 ? merge(found, kept) : undefined;
-    if (!assumptions) return false;
+    const assumptions =
+      found.length > 0 ? merge(found, kept)?.filter((each) => !goal.step || !restoresDefault(goal.step, each)) : undefined;
+    if (!assumptions?.length) return false;
     cached(this.tried, subject, () => new Set<Host>()).add(host);
     const alike = cached(this.bySubject, subject, () => []);
     const twin = alike.find((each) => !each.alone && includesAll(each.assumptions, found));

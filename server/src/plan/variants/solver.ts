@@ -39,6 +39,9 @@ export function isOption(scope: Scope, name: string): boolean {
   return !isReserved && !isSetByRoles(project, name, { settings: isOfPlay ? path : undefined, owner });
 }
 
+/** What a variant has set for one task may be set otherwise for the next. */
+export const isChangeable = (scope: Scope, name: string): boolean => scope.binding(name)?.level === 'assumed' || isOption(scope, name);
+
 interface Derivation {
   readonly node: Expr;
   readonly template: Template;
@@ -145,14 +148,14 @@ class Solver {
         ? [node.right]
         : [];
     const value = wanted && literalOf(wanted);
-    return subject.kind === 'name' && value !== undefined && isOption(this.scope, subject.name)
+    return subject.kind === 'name' && value !== undefined && isChangeable(this.scope, subject.name)
       ? [{ kind: 'variable', name: subject.name, value }]
       : undefined;
   }
 
   private setTo(name: string, want: boolean, depth: number, isUsedAsSwitch: boolean): Assumption[] | undefined {
     const raw = this.scope.find(name);
-    if (isOption(this.scope, name)) {
+    if (isChangeable(this.scope, name)) {
       const isSwitch =
         (raw === undefined && (isUsedAsSwitch || !want)) ||
         typeof raw === 'boolean' ||
