@@ -32,6 +32,34 @@ describe('rolecast diff', { timeout: 60_000 }, () => {
     expect(await diff()).toEqual({ status: 0, stderr: '', stdout: 'web (HEAD → working tree): no change on 3 hosts\n' });
   });
 
+  const ROLE = '#- meta/main.yml\ngalaxy_info: { platforms: [{ name: EL, versions: ["9"] }] }\n#- defaults/main.yml\nwanted: false';
+  const changing = async (task, old, text, ...flags) => {
+    const repo = repository(`${ROLE}\n#- tasks/main.yml\n- name: Say\n  ${task}`);
+    repo.replace('tasks/main.yml', old, text);
+    return (await repo.rolecast('diff', '.', '--base', 'HEAD', ...flags)).stdout;
+  };
+
+  it.each([
+    ["ansible_architecture == 'aarch64'", 'with the architecture aarch64 and wanted: true'],
+    ["ansible_selinux.status == 'disabled'", 'with SELinux disabled and wanted: true'],
+  ])('shows, once, a change that takes an option and a host on which %s', async (test, under) => {
+    const stdout = await changing(`command: "echo {{ 'old' if ${test} else 'same' }}"\n  when: wanted`, 'old', 'new');
+    expect(stdout).toContain(`all hosts, ${under}: ~ Say`);
+    expect(stdout).not.toContain('May differ');
+  });
+
+  it('does not repeat a change for another architecture', async () => {
+    const stdout = await changing('command: "fetch v1 {{ ansible_architecture }}"', 'v1', 'v2');
+    expect(stdout).toContain('v2 x86_64');
+    expect(stdout).not.toContain('aarch64');
+  });
+
+  it('says that a change names a system which was not compared, unless the hosts were chosen', async () => {
+    const change = ["ping:\n  when: ansible_distribution != 'OracleLinux'", "!= 'OracleLinux'", "!= 'Amazon'"];
+    expect(await changing(...change)).toMatch(/no change .*, in what was compared\n.* names Amazon and OracleLinux, which none/);
+    expect(await changing(...change, '--host', 'rocky-9')).toMatch(/no change on 1 host\n$/);
+  });
+
   it('lists what changes, each under its hosts', async () => {
     const { diff, replace } = start();
     replace(TASKS, "== 'Debian'", "== 'Debian' and ansible_facts.distribution_major_version != '13'");

@@ -16,6 +16,7 @@ import { comparePlans, type PlanDifference } from './compare';
 import { findingDeltas, findingsOf, isNoRepeat } from './finding-changes';
 import { Redefinitions } from './options/redefinitions';
 import { searchOptions, type HostSearch } from './options/search';
+import { otherSystemNotes } from './other-systems';
 import { missingFiles } from './release-files';
 import { variableDeltas } from './variable-changes';
 
@@ -79,12 +80,20 @@ function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Del
   };
 }
 
+const subjectOf = ({ kind, name, location }: Delta): string => `${kind} ${name} ${location?.file.path}:${location?.start}`;
+
 /** What only other options show, and what no plan does. */
 function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta[]): Delta[] {
   const seen = new Set(known.map((delta) => identityOf(delta, false)));
+  const subjects = new Set(known.map(subjectOf));
   const shown = trials.flatMap(({ options, deltas }) => {
-    const fresh = deltas.filter((delta) => !seen.has(identityOf(delta, false)));
-    for (const delta of fresh) seen.add(identityOf(delta, false));
+    // A new version in a URL is no more news for having the architecture beside it.
+    const isOfOtherHost = options.some(({ kind }) => kind === 'arch' || kind === 'selinux');
+    const fresh = deltas.filter((delta) => !seen.has(identityOf(delta, false)) && !(isOfOtherHost && subjects.has(subjectOf(delta))));
+    for (const delta of fresh) {
+      seen.add(identityOf(delta, false));
+      subjects.add(subjectOf(delta));
+    }
     return fresh.map((delta) => ({ ...delta, under: options.map(describeAssumption) }));
   });
   return [
@@ -151,7 +160,11 @@ export function* diffVersions(before: Analysis | undefined, after: Analysis | un
     return hostDiff(setup, difference, [...(all[at] ?? []), ...findings]);
   });
   const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
-  return { hosts, problems, notes: unreadNotes(setup, searched?.unread ?? [], differences) };
+  const notes = [
+    ...unreadNotes(setup, searched?.unread ?? [], differences),
+    ...(before ? otherSystemNotes(before.setup, setup, files) : []),
+  ];
+  return { hosts, problems, notes };
 }
 
 /** The same code on other hosts, or under another release of Ansible. The hosts of the two are paired in order. */

@@ -4,3 +4,4 @@ export { assumedIn, describeAssumption, isCompatible, isSameAssumption, merge, t
 export { assumptionsFor, groupTested, isOption, withoutConversions } from '../variants/solver';
 export { branchesOf } from '../variants/template-branches';
 export { filesByOption } from '../variants/chosen-files';
+export { hostChanges } from '../variants/host-changes';

@@ -4,14 +4,14 @@ import type { Task } from '../../model/tasks';
 import { Analysis } from '../../plan/query/analysis';
 import type { Setup } from '../../plan/query/setup';
 import { planHost, type HostPlan, type Step } from '../../plan/query/steps';
-import { describeAssumption, merge } from '../../plan/query/variants';
+import { describeAssumption, hostChanges, merge } from '../../plan/query/variants';
 import { filesReadBy, type ChangedFile } from './changed-files';
 import type { Pair } from '../align';
 import { deltasOf, type Delta } from '../changes';
 import type { Redefinitions } from './redefinitions';
 import { comparePlans, type PlanDifference } from '../compare';
 import { type Options } from './candidates';
-import { suspectsIn, type Suspect } from './suspects';
+import { suspectsIn, taskKey, type Suspect } from './suspects';
 
 /** The steps that may be planned under other options, on all hosts together. What is left untried is reported as possible. */
 const STEP_BUDGET = 150_000;
@@ -67,7 +67,11 @@ class HostState {
     readonly host: Host,
     private readonly files: readonly ChangedFile[],
     private readonly redefinitions: Redefinitions,
-  ) {}
+    /** What all its trials start from. */
+    start: Options = [],
+  ) {
+    this.waiting.push({ options: start, key: '', isGuess: false });
+  }
 
   /** The options as each version names them. */
   namedFor(options: Options): [Options, Options] {
@@ -91,6 +95,8 @@ class HostState {
       this.files.filter((file) => !isRead(file, this.read)),
       this.redefinitions,
     );
+    // A task that now runs may leave nothing to suspect.
+    for (const pair of pairs) if (changed.has(pair.before) || changed.has(pair.after)) this.settled.add(taskKey(pair));
     for (const [old, current] of difference.renames) this.renames.set(old, current);
     for (const { pair, ...suspect } of found) {
       const { key, kind, file, likely, guesses } = suspect;
@@ -127,13 +133,18 @@ export function* searchOptions(
   const planUnder = (setup: Setup, host: Host, options: Options): HostPlan =>
     planHost(cached(analyses, setup, () => new Analysis(setup, { ownOnly: false })).context, host, options);
   const plannable = files.filter(({ kind }) => kind === 'other' || kind === 'reader');
-  const states: HostState[] = [];
+  const sources = plannable.flatMap(({ path, oldPath }) => [...setups[0].project.readAll([oldPath]), ...setups[1].project.readAll([path])]);
+  const byHost: HostState[][] = [];
   for (const difference of differences) {
-    const state = new HostState(difference.after.host, plannable, redefinitions);
-    state.learn(difference, []);
-    states.push(state);
+    const { host } = difference.after;
+    const own = new HostState(host, plannable, redefinitions);
+    own.learn(difference, []);
+    // What has been compared on a host must be compared again once its facts are others.
+    const changed = hostChanges(setups[1], sources, host).map((change) => new HostState(host, plannable, redefinitions, [change]));
+    byHost.push([own, ...changed]);
     yield;
   }
+  const states = byHost.flat();
   let budget = STEP_BUDGET;
   const finished = new Set<HostState>();
   for (let round = 0; round < MAX_TRIALS && budget > 0 && finished.size < states.length; round++) {
@@ -153,13 +164,13 @@ export function* searchOptions(
   }
   // A change that shows on some hosts is explained, once all that could show it on the others has been tried.
   const [shown, read] = [new Set(states.flatMap(({ settled }) => [...settled])), new Set(states.flatMap((state) => [...state.read]))];
-  const hosts = states.map((state) => {
+  const openIn = (state: HostState): Kept[] => {
     const known = finished.has(state) ? { shown, read } : { shown: state.settled, read: state.read };
-    const isOpen = ({ key, file }: Kept): boolean => !known.shown.has(key) && !(file && isRead(file, known.read));
-    return {
-      trials: state.trials,
-      open: [...new Map([...state.suspects.values()].filter(isOpen).map((each) => [each.key, each])).values()],
-    };
-  });
+    return [...state.suspects.values()].filter(({ key, file }) => !known.shown.has(key) && !(file && isRead(file, known.read)));
+  };
+  const hosts = byHost.map((some) => ({
+    trials: some.flatMap(({ trials }) => trials),
+    open: [...new Map(some.flatMap(openIn).map((each) => [each.key, each])).values()],
+  }));
   return { hosts, unread: files.filter((file) => file.kind === 'other' && !isRead(file, read)) };
 }

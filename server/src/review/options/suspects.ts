@@ -53,7 +53,11 @@ export interface Suspect {
 
 const isClosed = (residual: Residual): boolean => residual.every((piece) => typeof piece === 'string' || piece.kind === 'local');
 
-const placeKey = ({ file, start }: Location): string => `${file.path}:${start}`;
+/** Of the suspect that a pair of steps gives for its task. */
+export function taskKey({ before, after }: Pair<Step>): string {
+  const node = (after ?? before)?.task.node;
+  return `task ${node?.file.path}:${node?.start} ${!after}`;
+}
 
 /** The templates that a step renders, or would if it ran. */
 function templatesOf({ module, task, runs }: Step): TemplateCall[] {
@@ -87,7 +91,7 @@ class Search {
       .flatMap((each) => optionsIn(each));
     const variables = [...new Set([...(suspect.variables ?? []), ...guards])];
     this.found.push({
-      key: `task ${placeKey(step.task.node)} ${!pair.after}`,
+      key: taskKey(pair),
       kind: 'task',
       name: taskTitle(step.task),
       location: step.task.node,
