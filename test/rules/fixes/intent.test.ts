@@ -53,6 +53,7 @@ describe('a program that the host lacks', () => {
 
   test.each(['- command: ufw allow 22', '- ufw:\n    rule: allow\n    port: 22'])('is installed: %s', async (tasks) => {
     expect(await inBulk(tasks, ['debian-12', 'ubuntu-24.04'])).toBe(INSTALL + tasks);
+    expect(findingsOf(INSTALL + tasks, { hosts: ['debian-12', 'ubuntu-24.04'] })).toEqual([]);
   });
 
   test('is installed as the task that needs it is run', () => {

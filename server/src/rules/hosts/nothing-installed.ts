@@ -1,6 +1,7 @@
 import { cached, perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { packageModule } from '../../catalog/modules';
+import { nameStatus } from '../../catalog/names/lookup';
 import type { Condition } from '../../model/keywords';
 import { argumentTexts, effectsIn, effectsOf, gapIn, hasEffect, mayBeNamed, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
@@ -65,6 +66,13 @@ const packagesOf = perObject((step: Step): string[] => {
 
 const packageNamesIn = perObject(({ log }: HostPlan) => new Set(effectsIn(log, 'package').map(({ name }) => name)));
 
+/** Whether it takes a package only on the hosts that get one, as `ufw` does on Debian and not on Ubuntu. */
+function comesWith({ plan }: Visit, { kind, name }: Need, served: readonly HostPlan[]): boolean {
+  if (kind === 'folder') return false;
+  const { status, providedBy } = nameStatus(kind, name, plan.host);
+  return status === 'present' && !providedBy && served.some(({ host }) => nameStatus(kind, name, host).providedBy);
+}
+
 /** Whether something before the task may have brought what it needs. `elsewhere` are the plans of the hosts that do get it. */
 function mayBeProvided(visit: Visit, need: Need, elsewhere: readonly HostPlan[]): boolean {
   const { before } = visit.step;
@@ -113,7 +121,7 @@ function checkPlan(context: RuleContext, plan: HostPlan, gated: ReadonlyMap<unkn
       const condition = earlier.findLast(({ deciding }) => conditions.includes(deciding.skippedBy as Condition))?.deciding.skippedBy;
       if (typeof condition !== 'object' || earlier.some(({ verdict }) => verdict === 'fails')) continue;
       const served = context.plans.filter(({ steps }) => providers.some((step) => step.verdict !== 'skipped' && steps.includes(step)));
-      if (mayBeProvided(visit, need, served)) continue;
+      if (comesWith(visit, need, served) || mayBeProvided(visit, need, served)) continue;
       const use = `${{ service: 'starting `', program: 'running `', folder: 'writing to `/etc/' }[need.kind]}${need.name}\``;
       return reportAt(context, visit, {
         location: condition.node,
