@@ -60,6 +60,17 @@ describe('rolecast diff', { timeout: 60_000 }, () => {
     expect(await changing(...change, '--host', 'rocky-9')).toMatch(/no change on 1 host\n$/);
   });
 
+  it('names a variable whose new value shows in no plan, but not one that is only spelt anew or renamed', async () => {
+    const repo = repository(`${ROLE}\nport: 80\nurl: "h:{{port}}"\nold_name: 1\n#- tasks/main.yml\n- ping:`);
+    const stdout = async () => (await repo.rolecast('diff', '.', '--base', 'HEAD')).stdout;
+    repo.replace('defaults/main.yml', '{{port}}', '{{ port }}');
+    repo.replace('defaults/main.yml', 'old_name', 'new_name');
+    expect(await stdout()).toMatch(/no change on \d hosts?\n$/);
+    repo.commit();
+    repo.replace('defaults/main.yml', '80', '8080');
+    expect(await stdout()).toMatch(/no change .*, in what was compared\n +Changed in value, with no effect in these plans: port\.\n$/);
+  });
+
   it('lists what changes, each under its hosts', async () => {
     const { diff, replace } = start();
     replace(TASKS, "== 'Debian'", "== 'Debian' and ansible_facts.distribution_major_version != '13'");

@@ -4,7 +4,8 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import { likelyRefs, workspaceAtRef } from '../../server/src/git/git-workspace';
 import { diskFileSystem } from '../../server/src/project/disk-file-system';
 import { Workspace } from '../../server/src/project/workspace';
-import { repository, temporaryFolder } from './support/repository';
+import { temporaryFolder } from '../support/on-disk';
+import { repository } from './support/repository';
 
 const PROJECT = `
   #- roles/web/tasks/main.yml

@@ -43,12 +43,14 @@ export interface Diff {
   readonly problems: { readonly before: readonly Problem[]; readonly after: readonly Problem[] };
 }
 
-const MAX_LISTED_FILES = 5;
+const MAX_LISTED = 5;
 
 /** A variable matters only through what reads it, and a hint is no change. */
 export function isChange(delta: Delta): boolean {
   return delta.kind !== 'variable' && !(delta.kind === 'finding' && delta.severity === 'hint');
 }
+
+const hasBothValues = (delta: Delta): boolean => delta.kind === 'variable' && delta.before !== undefined && delta.after !== undefined;
 
 function handlersFired({ after, tasks, files, packages }: PlanDifference): string[] {
   const texts = ({ scope }: Pick<Step, 'scope'>, raws: Step['frame']['tags']): string[] =>
@@ -121,7 +123,14 @@ function unreadNotes({ project }: Setup, unread: readonly ChangedFile[], differe
   const names = unread
     .filter(({ path, oldPath }) => !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath)))
     .map(({ path, oldPath }) => relativePath(project.root, project.workspace.isFile(path) ? path : oldPath));
-  return names.length > 0 ? [`Changed, and not loaded, rendered or copied on these hosts: ${firstFew(names, MAX_LISTED_FILES)}.`] : [];
+  return names.length > 0 ? [`Changed, and not loaded, rendered or copied on these hosts: ${firstFew(names, MAX_LISTED)}.`] : [];
+}
+
+/** What reads a variable may be out of the plans' sight: another role, or a key that only a real run knows. */
+function idleVariableNotes(differences: readonly PlanDifference[], { variables }: Redefinitions): string[] {
+  const deltas = variables.size > 0 ? differences.flatMap(({ before, after }) => variableDeltas(before, after)) : [];
+  const names = [...new Set(deltas.filter(hasBothValues).map(({ name }) => name))].filter((name) => variables.get(name) === name);
+  return names.length > 0 ? [`Changed in value, with no effect in these plans: ${firstFew(names, MAX_LISTED)}.`] : [];
 }
 
 /** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */
@@ -162,6 +171,7 @@ export function* diffVersions(before: Analysis | undefined, after: Analysis | un
   const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
   const notes = [
     ...unreadNotes(setup, searched?.unread ?? [], differences),
+    ...(hosts.some(({ deltas }) => deltas.some(isChange)) ? [] : idleVariableNotes(differences, redefinitions)),
     ...(before ? otherSystemNotes(before.setup, setup, files) : []),
   ];
   return { hosts, problems, notes };
@@ -199,8 +209,7 @@ export function* diffMove(before: Setup, after: Setup, options: Analysis['contex
 
 /** Of several changes to one variable, one that only a single side has says the least. */
 function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
-  const hasBoth = (each: Delta): boolean => each.kind === 'variable' && each.before !== undefined && each.after !== undefined;
-  return delta.kind !== 'variable' || hasBoth(delta) || !all.some((other) => other.name === delta.name && hasBoth(other));
+  return delta.kind !== 'variable' || hasBothValues(delta) || !all.some((other) => other.name === delta.name && hasBothValues(other));
 }
 
 /** One report for several roles and playbooks. What two of them share stands once. */
