@@ -43,6 +43,19 @@ describe('rename', () => {
     expect((await editor.until(() => editor.sent('window/showMessage')[0])).message).toMatch(/stays as it is in .*ci\/pipeline\.yml/);
   });
 
+  it('changes templates that are dotfiles, or lie in a hidden folder of templates', () =>
+    rename(
+      `${ROLE}${SITE}
+  tasks: [{ template: { src: .env.j2, dest: /etc/env } }]
+#- .env.j2
+A={{ OLD }}
+#- roles/web/templates/.bashrc
+B={{ OLD }}
+#- roles/web/templates/home/.config/app.j2
+C={{ OLD }}`,
+      'web_port',
+    ));
+
   it('changes the playbooks of a hidden folder, but not the roles that a tool keeps in one', () =>
     rename(
       `${ROLE}${SITE}

@@ -208,6 +208,26 @@ export const SEMANTICS_CASES: Record<string, { fixture: string; scenario?: Scena
       - assert: {that: item == 2}
     `,
   },
+  'hidden files in a folder of variables': {
+    fixture: `
+      #- site.yml
+      ${PLAY}
+        tasks:
+          - include_vars: {dir: all}
+          - assert: {that: "[a, b, c is defined] == [1, 2, false]"}
+          - {name: fails, include_vars: {dir: kept}, ignore_errors: true}
+          - include_vars: {dir: kept, ignore_unknown_extensions: true}
+      #- all/.a.yml
+      a: 1
+      #- all/.more/b.yml
+      b: 2
+      #- group_vars/all/.c.yml
+      c: 3
+      #- kept/.gitkeep
+      #- kept/d.yml
+      d: 4
+    `,
+  },
   'finding files': {
     fixture: `
       #- site.yml

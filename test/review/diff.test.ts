@@ -71,6 +71,20 @@ describe('rolecast diff', { timeout: 60_000 }, () => {
     expect(await stdout()).toMatch(/no change .*, in what was compared\n +Changed in value, with no effect in these plans: port\.\n$/);
   });
 
+  it('sees a change to a dotfile that an option turns on, and none in the clutter beside it', async () => {
+    const task = '- template: { src: .bashrc.j2, dest: /root/.bashrc }\n  when: wanted';
+    const repo = repository(
+      `${ROLE}\n#- tasks/main.yml\n- import_tasks: x.yml\n#- tasks/x.yml\n${task}\n#- templates/.bashrc.j2\nold\n#- templates/.vimrc\nold`,
+    );
+    const stdout = async () => (await repo.rolecast('diff', '.', '--base', 'HEAD')).stdout;
+    for (const name of ['.gitkeep', '.DS_Store', '..bashrc.j2.swp']) repo.put(`templates/${name}`, 'x');
+    expect(await stdout()).toMatch(/no change on \d hosts?\n$/);
+    repo.replace('templates/.vimrc', 'old', 'new');
+    expect(await stdout()).toContain('not loaded, rendered or copied on these hosts: templates/.vimrc.');
+    repo.replace('templates/.bashrc.j2', 'old', 'new');
+    expect(await stdout()).toMatch(/with wanted: true.*\/root\/\.bashrc/);
+  });
+
   it('lists what changes, each under its hosts', async () => {
     const { diff, replace } = start();
     replace(TASKS, "== 'Debian'", "== 'Debian' and ansible_facts.distribution_major_version != '13'");

@@ -37,6 +37,12 @@ ${names.map((name) => `${name}: false`).join('\n')}`;
   expect(findingsOf(role, { hosts: ['rocky-9'] })[0]?.message).toMatch(/with `with_own: true`, `with_a: true`, .* and further options/);
 });
 
+test('a template that is a dotfile is checked like any other, and an editor’s swap file is not', () => {
+  const files = ['.bashrc.j2', '.ssh/config.j2', '.a.j2.swp'].map((name) => `\n#- templates/${name}\n{{ 1 = 1 }}`).join('');
+  const found = findingsOf(`#- tasks/main.yml\n- ping:${files}`, { hosts: ['debian-12'] }).filter(({ rule }) => rule === 'jinja-syntax');
+  expect(found.map(({ location }) => location.file.path.replace(/.*templates\//, ''))).toEqual(['.bashrc.j2', '.ssh/config.j2']);
+});
+
 describe('a fault on a host', () => {
   test('is one finding that names its hosts', () => {
     expect(pings('- ping:')).toEqual(['error on every host']);

@@ -8,6 +8,7 @@ import { mapOf } from '../model/values';
 import { varsOf, type VarTable } from '../model/variables';
 import type { YamlEntry, YamlNode } from '../yaml/nodes';
 import type { Project } from './project';
+import { sourcesBelow } from './source-files';
 import type { Workspace } from './workspace';
 import { filesBelow, findYamlFiles, hasYamlExtension } from './yaml-files';
 
@@ -70,7 +71,7 @@ export class Role {
   }
 
   get templateFiles(): readonly string[] {
-    return cached(this.found, 'templates', () => filesBelow(this.project.workspace, joinPath(this.path, 'templates')));
+    return cached(this.found, 'templates', () => sourcesBelow(this.project, joinPath(this.path, 'templates')));
   }
 
   private rootOf(path: string | undefined): YamlNode | undefined {

@@ -1,4 +1,4 @@
-import { extension, isInside, joinPath } from '../base/paths';
+import { baseName, extension, isInside, joinPath } from '../base/paths';
 import type { YamlDocument } from '../yaml/nodes';
 import { isTemplateFile } from './template-files';
 import type { Workspace } from './workspace';
@@ -11,8 +11,19 @@ export function hasYamlExtension(path: string): boolean {
   return /\.(ya?ml|json)$/.test(path);
 }
 
-/** Every file below a folder, in name order. Hidden entries are left out, and a linked folder is entered once, by its own name if it has one there. */
-export function filesBelow(workspace: Workspace, folder: string, enter: (folder: string) => boolean = () => true): string[] {
+/** What Ansible passes over when it loads a whole folder, and what tools keep there. */
+export function isHiddenEntry(path: string): boolean {
+  const name = baseName(path);
+  return name.startsWith('.') || name.endsWith('~') || NEVER_ANSIBLE.has(name);
+}
+
+/** The files below a folder, in name order. A linked folder is entered once, by its own name if it has one there. */
+export function filesBelow(
+  workspace: Workspace,
+  folder: string,
+  enter: (folder: string) => boolean = () => true,
+  isLeftOut: (path: string) => boolean = isHiddenEntry,
+): string[] {
   const files: string[] = [];
   const seen = new Set<string>();
   const top = workspace.realPath(folder);
@@ -23,8 +34,8 @@ export function filesBelow(workspace: Workspace, folder: string, enter: (folder:
     if (depth > MAX_FOLDER_DEPTH || seen.has(real) || isLinkWithin) return;
     seen.add(real);
     for (const name of workspace.list(current)) {
-      if (name.startsWith('.') || name.endsWith('~') || NEVER_ANSIBLE.has(name)) continue;
       const path = joinPath(current, name);
+      if (isLeftOut(path)) continue;
       const kind = workspace.kind(path);
       if (kind === 'file') files.push(path);
       else if (kind && enter(path)) visit(path, depth + 1);

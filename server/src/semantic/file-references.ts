@@ -16,7 +16,7 @@ import { dataFileCandidates, firstExisting, pathOf, searchPath, taskFileCandidat
 import type { Project } from '../project/project';
 import { ROLE_PARTS, type Role, type RolePart } from '../project/role';
 import { findRole } from '../project/role-lookup';
-import { filesBelow } from '../project/yaml-files';
+import { sourcesBelow } from '../project/source-files';
 import type { YamlDocument, YamlNode } from '../yaml/nodes';
 import { scalarsOf } from '../yaml/query';
 import { innerOf } from './sites';
@@ -173,7 +173,7 @@ export function fittingTargets(project: Project, { kind, name, file }: FileRefer
   const folder = joinPath(base, kind);
   const fits = (path: string): boolean =>
     [relativePath(folder, path), relativePath(base, path), baseName(path), path].some((each) => fitsParts(parts, each));
-  return filesBelow(project.workspace, folder).filter((path) => path !== file.path && project.mayRead(path) && fits(path));
+  return sourcesBelow(project, folder).filter((path) => path !== file.path && project.mayRead(path) && fits(path));
 }
 
 /** The folder that a templated name spells out, as `env` in `env/{{ stage }}.yml`, with the files there that fit. */
@@ -183,7 +183,7 @@ function fittingInNamedFolder(project: Project, reference: FileReference): strin
   const found = folder === undefined ? undefined : literalTarget(project, { ...reference, name: folder });
   if (found === undefined || rest === undefined) return [];
   const parts = literalParts(new Template(rest));
-  return filesBelow(project.workspace, found).filter((path) => project.mayRead(path) && fitsParts(parts, relativePath(found, path)));
+  return sourcesBelow(project, found).filter((path) => project.mayRead(path) && fitsParts(parts, relativePath(found, path)));
 }
 
 /** The file or folder that a reference names; or, for a templated name, the files that fit it in the folder that it spells out. */

@@ -4,6 +4,7 @@ import type { SourceFile } from '../base/source';
 import { templateFileSite } from '../model/expressions';
 import { itemsOf, textOf } from '../model/values';
 import type { Project } from '../project/project';
+import { sourcesBelow } from '../project/source-files';
 import { isTemplateFile } from '../project/template-files';
 import { filesBelow, hasYamlExtension } from '../project/yaml-files';
 import type { YamlNode } from '../yaml/nodes';
@@ -106,13 +107,13 @@ function hiddenFiles(project: Project): string[] {
   const isReadable = (folder: string): boolean => project.mayRead(folder);
   return folders
     .filter((folder) => workspace.isDirectory(folder) && isReadable(folder) && holdsPlaybook(folder))
-    .flatMap((folder) => filesBelow(workspace, folder, isReadable));
+    .flatMap((folder) => sourcesBelow(project, folder, isReadable));
 }
 
 const visibleFiles = perObject((project: Project): readonly string[] => {
   const enter = (folder: string): boolean => baseName(folder) !== 'venv' && project.mayRead(folder);
   const own = project.configPath === undefined ? [] : [project.configPath];
-  return [...new Set([...project.files, ...filesBelow(project.workspace, project.root, enter), ...own])];
+  return [...new Set([...project.files, ...sourcesBelow(project, project.root, enter), ...own])];
 });
 
 const findAllFiles = (project: Project): readonly string[] => visibleFiles(project).concat(hiddenFiles(project));

@@ -7,7 +7,8 @@ import type { Analysis } from '../plan/query/analysis';
 import { isOwnStep, type HostPlan } from '../plan/query/steps';
 import { isTestFile, type Project } from '../project/project';
 import { ROLE_PARTS, type Role, type RolePart } from '../project/role';
-import { filesBelow, hasYamlExtension } from '../project/yaml-files';
+import { sourcesBelow } from '../project/source-files';
+import { hasYamlExtension } from '../project/yaml-files';
 import { kindOf, loadersOf, placedKind } from './files';
 import { isMeantAsPlaybook } from './playbook-shape';
 
@@ -30,7 +31,7 @@ function playbookFiles({ setup }: Analysis, plans: readonly HostPlan[]): OwnFile
     }
   }
   const isOwn = (each: string): boolean => project.workspace.isFile(each) && (each === path || !project.roleOf(each));
-  return { yaml: [...yaml].filter(isOwn), templates: filesBelow(project.workspace, joinPath(folder, 'templates')) };
+  return { yaml: [...yaml].filter(isOwn), templates: sourcesBelow(project, joinPath(folder, 'templates')) };
 }
 
 /** Whether a mapping among the task files is another program's, which a task copies or looks up. */

@@ -6,7 +6,8 @@ import { hasTemplates } from '../../model/values';
 import { isTestFile, type Project } from '../../project/project';
 import type { Role, RolePart } from '../../project/role';
 import { findRole } from '../../project/role-lookup';
-import { filesBelow, hasYamlExtension } from '../../project/yaml-files';
+import { sourcesBelow } from '../../project/source-files';
+import { hasYamlExtension } from '../../project/yaml-files';
 import type { Surroundings } from '../surroundings';
 import type { Proposal } from './suggestion';
 
@@ -104,7 +105,7 @@ export function pathProposals(around: Surroundings, option: string): Proposal[] 
   return project.mayRead(folder)
     ? fileProposals(
         around,
-        filesBelow(project.workspace, folder, (each) => project.mayRead(each)),
+        sourcesBelow(project, folder, (each) => project.mayRead(each)),
         folder,
       )
     : [];

@@ -11,7 +11,7 @@ import { itemAt, offsetInOlder, type Viewpoint } from '../../plan/query/scopes-a
 import type { Run } from '../../plan/query/steps';
 import { pathOf } from '../../project/file-lookup';
 import { isTestFile, type Project } from '../../project/project';
-import { filesBelow } from '../../project/yaml-files';
+import { sourcesBelow } from '../../project/source-files';
 import type { YamlMap, YamlNode } from '../../yaml/nodes';
 import { viewpointsAt } from '../cursor';
 import type { Session } from '../session';
@@ -126,7 +126,7 @@ function filesOfRun(run: Run, { kind, argument = '' }: FileReference): string[] 
 /** Every file that some host loads, the most common first. */
 function filesMeant(session: Session, { project, cursor }: Subject, reference: FileReference): string[] {
   const literal = literalTarget(project, reference);
-  if (literal !== undefined) return project.workspace.isDirectory(literal) ? filesBelow(project.workspace, literal) : [literal];
+  if (literal !== undefined) return project.workspace.isDirectory(literal) ? sourcesBelow(project, literal) : [literal];
   const planned = reference.task && project.load(cursor.file.path);
   const task = planned && itemAt(itemsIn(planned), offsetInOlder(cursor.file.text, planned.file.text, cursor.offset));
   const plans = task?.kind === 'task' ? (session.analysisFor(cursor.file.path)?.plans ?? []) : [];

@@ -75,7 +75,8 @@ function filesInFolder({ host, frame, task, run }: Attempt, args: Dict, name: st
   const extensions = [args.get('extensions') ?? ['yaml', 'yml', 'json']].flat().map(str);
   const ignored = [args.get('ignore_files') ?? []].flat().map(str);
   const pattern = args.get('files_matching');
-  const files = filesBelow(host.project.workspace, folder)
+  // Unlike the loader of `group_vars`, it takes hidden files and backups too.
+  const files = filesBelow(host.project.workspace, folder, undefined, () => false)
     .filter((file) => relativePath(folder, file).split('/').length <= depth)
     .filter((file) => (!pattern || matches(file, str(pattern))) && !ignored.some((each) => matches(file, `${each}$`)))
     .sort((a, b) => (dirName(a) === dirName(b) ? 0 : dirName(a) < dirName(b) ? -1 : 1));

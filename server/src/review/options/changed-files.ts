@@ -1,4 +1,4 @@
-import { baseName, joinPath, relativePath } from '../../base/paths';
+import { joinPath, relativePath } from '../../base/paths';
 import { repr } from '../../jinja/python';
 import { FREE_FORM } from '../../model/task-action';
 import { literalArgument } from '../../model/tasks';
@@ -10,7 +10,8 @@ import type { Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
 import type { HostPlan, Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
-import { filesBelow, hasYamlExtension } from '../../project/yaml-files';
+import { sourcesBelow } from '../../project/source-files';
+import { hasYamlExtension } from '../../project/yaml-files';
 import type { Plans } from '../compare';
 import { digest } from '../residuals/residual';
 import type { Redefinitions } from './redefinitions';
@@ -68,9 +69,7 @@ export function changedFiles(before: Setup, after: Setup, all: readonly Plans[],
     return [...parts].flatMap((part) => {
       if (!PLUGIN_FOLDER.test(part) && !CONTENT_FOLDER.test(part)) return [];
       const below = ({ project }: Setup, top: string): string[] =>
-        filesBelow(project.workspace, joinPath(top, part), (each) => baseName(each) !== '__pycache__').map((each) =>
-          relativePath(top, each),
-        );
+        sourcesBelow(project, joinPath(top, part)).map((each) => relativePath(top, each));
       return [...new Set([...below(before, oldFolder), ...below(after, folder)])].flatMap((name): ChangedFile[] => {
         const paths = { path: joinPath(folder, name), oldPath: joinPath(oldFolder, name) };
         if (isSameFile(before.project, after.project, paths)) {
