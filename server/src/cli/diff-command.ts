@@ -2,9 +2,10 @@ import { InputError } from '../base/errors';
 import { baseName, fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../git/git-workspace';
 import { analyse, finish, type Analysis } from '../plan/query/analysis';
+import { diffAtAllCalls } from '../review/all-calls';
 import { analyseForReview, analyseLike, analyseVersion, targetIn } from '../review/counterpart';
 import type { Problem } from '../plan/query/steps';
-import { diffVersions, isChange } from '../review/diff';
+import { diffVersions, isChange, type Diff } from '../review/diff';
 import { projectMove, targetMove, type Move } from '../review/moves';
 import { targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { targetTitle } from '../plan/query/summary';
@@ -38,6 +39,7 @@ interface Request {
 interface Sides extends Pick<Comparison, 'title' | 'before' | 'after' | 'notes'> {
   readonly old: Analysis | undefined;
   readonly current: Analysis | undefined;
+  readonly work: Generator<void, Diff>;
 }
 
 function callNote(old: Setup, current: Setup): string[] {
@@ -54,7 +56,14 @@ async function againstRef({ workspace, path, scenario, cwd }: Request, ref: stri
   const removed = targetIn(workspace, path) ? undefined : targetIn(atRef, path);
   if (removed) {
     const old = analyse(removed, scenario);
-    return { ...labels, old, current: undefined, title: targetTitle(old.setup), notes: [`It has been removed since ${ref}.`] };
+    return {
+      ...labels,
+      old,
+      current: undefined,
+      work: diffVersions(old, undefined),
+      title: targetTitle(old.setup),
+      notes: [`It has been removed since ${ref}.`],
+    };
   }
   const current = analyseForReview(targetAt(workspace, path, cwd), scenario);
   const old = analyseVersion(atRef, current.setup);
@@ -62,6 +71,7 @@ async function againstRef({ workspace, path, scenario, cwd }: Request, ref: stri
     ...labels,
     old,
     current,
+    work: diffAtAllCalls(old, current, scenario),
     title: targetTitle(current.setup),
     notes: old ? callNote(old.setup, current.setup) : [`It is new since ${ref}.`],
   };
@@ -80,6 +90,7 @@ function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: st
   return {
     old,
     current,
+    work: diffVersions(old, current),
     title,
     before: label(old),
     after: label(current),
@@ -87,9 +98,9 @@ function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: st
   };
 }
 
-function ofVersions({ old, current, notes, ...labels }: Sides): Comparison {
-  const result = finish(diffVersions(old, current));
-  return { ...result, ...labels, isMove: false, notes: [...notes, ...result.notes] };
+function ofVersions({ work, notes, title, before, after }: Sides): Comparison {
+  const result = finish(work);
+  return { ...result, title, before, after, isMove: false, notes: [...notes, ...result.notes] };
 }
 
 function ofMove({ workspace, path, scenario, cwd }: Request, move: Move): Comparison {

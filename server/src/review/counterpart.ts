@@ -2,7 +2,8 @@ import { groupBy } from '../base/cache';
 import type { FileEdit } from '../base/file-edits';
 import { applyEdits } from '../base/source';
 import { isPlaybook } from '../model/playbook';
-import { callSitesOf, findCallSite, type CallSite } from '../project/call-sites';
+import { routesIn } from '../project/call-routes';
+import { callSitesOf, findCallSite, playOf, type CallSite } from '../project/call-sites';
 import { projectFor } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import type { Workspace } from '../project/workspace';
@@ -19,14 +20,28 @@ export function targetIn(workspace: Workspace, path: string): Target | undefined
   return document && (isPlaybook(document.root) || document.problems.length > 0) ? { project, path, role: undefined } : undefined;
 }
 
+const textOf = ({ location }: CallSite): string => location.file.slice(location).replaceAll('\r', '');
+
 /** The same call in another version, whatever line it is on there. */
 function twinCall(role: Role, site: CallSite, isChosen: boolean): CallSite | undefined {
   const isAlike = (other: CallSite): boolean => other.location.file.path === site.location.file.path && other.tasksFrom === site.tasksFrom;
-  if (!isChosen) return findCallSite(role, (other) => isAlike(other) && other.playbook === site.playbook) ?? findCallSite(role, isAlike);
-  const textOf = ({ location }: CallSite): string => location.file.slice(location).replaceAll('\r', '');
+  const firstIn = (version: Role): CallSite | undefined =>
+    findCallSite(version, (other) => isAlike(other) && other.playbook === site.playbook) ?? findCallSite(version, isAlike);
+  // A host may get the role from a later call of the same file.
+  if (!isChosen && firstIn(site.role)?.id === site.id) return firstIn(role);
   const [here, there] = [callSitesOf(site.role).filter(isAlike), callSitesOf(role).filter(isAlike)];
   const [same, ...others] = there.filter((other) => textOf(other) === textOf(site));
   return same && others.length === 0 ? same : (there[here.findIndex(({ id }) => id === site.id)] ?? there[0]);
+}
+
+/** The same route to a role in another version. Undefined if that has none, or if it cannot be told which. */
+export function twinRoute(role: Role, site: CallSite): CallSite | undefined {
+  const isAlike = (other: CallSite): boolean => other.location.file.path === site.location.file.path && other.tasksFrom === site.tasksFrom;
+  const [here = [], there = []] = [site.role, role].map((each) => routesIn(each.project, site.playbook).get(each)?.filter(isAlike));
+  const keyOf = (each: CallSite): string => `${playOf(each)?.name}\0${textOf(each)}`;
+  const [same, ...others] = there.filter((other) => keyOf(other) === keyOf(site));
+  const isUnique = others.length === 0 && here.filter((other) => keyOf(other) === keyOf(site)).length === 1;
+  return same && isUnique ? same : here.length === there.length ? there[here.indexOf(site)] : undefined;
 }
 
 /** `target` on the hosts, and with the Ansible version and scenario, of `like`. */
@@ -36,11 +51,21 @@ export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenar
   // The scenario is already filled in, and its name, hosts, limit and call site may mean nothing in the other project. The hosts are
   // replaced below: naming some only spares the search for them, which is needed where it also tells which plays run on which.
   const searched = fleet.ofPlay ? (named === like.project.config.hosts ? undefined : named) : ['all'];
-  const setup = setUp(target, { ...like.scenario, name: undefined, hosts: searched, limit: undefined, callSite: undefined, tasksFrom });
   const isSameEntry = target.path === like.path && tasksFrom === like.scenario.tasksFrom;
   const twinOf = (site: CallSite | undefined): CallSite | undefined =>
     isSameEntry && target.role && site ? twinCall(target.role, site, like.scenario.callSite !== undefined) : undefined;
-  const twin = twinOf(callSite);
+  const twin = like.scenario.route && target.role ? twinRoute(target.role, like.scenario.route) : twinOf(callSite);
+  // A chosen call also decides the groups and the inventory's variables.
+  const route = like.scenario.callSite === undefined ? undefined : twin;
+  const setup = setUp(target, {
+    ...like.scenario,
+    name: undefined,
+    hosts: searched,
+    limit: undefined,
+    callSite: route?.id,
+    route,
+    tasksFrom,
+  });
   return new Analysis({
     ...setup,
     ...{ hosts, hostSource, kinds, semantics, ansible },

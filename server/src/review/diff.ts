@@ -43,6 +43,14 @@ export interface Diff {
   readonly problems: { readonly before: readonly Problem[]; readonly after: readonly Problem[] };
 }
 
+/** What has changed and yet shows nowhere. Another call of the role may show it. */
+export interface VersionDiff extends Diff {
+  /** Files that no plan takes in, from the project's root. */
+  readonly unread: readonly string[];
+  /** Variables with a new value. Only given if nothing else has changed. */
+  readonly idle: readonly string[];
+}
+
 const MAX_LISTED = 5;
 
 /** A variable matters only through what reads it, and a hint is no change. */
@@ -119,24 +127,34 @@ function opaqueDeltas({ project }: Setup, files: readonly ChangedFile[]): Possib
   );
 }
 
-function unreadNotes({ project }: Setup, unread: readonly ChangedFile[], differences: readonly PlanDifference[]): string[] {
-  const names = unread
+function unreadFiles({ project }: Setup, unread: readonly ChangedFile[], differences: readonly PlanDifference[]): string[] {
+  return unread
     .filter(({ path, oldPath }) => !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath)))
     .map(({ path, oldPath }) => relativePath(project.root, project.workspace.isFile(path) ? path : oldPath));
-  return names.length > 0 ? [`Changed, and not loaded, rendered or copied on these hosts: ${firstFew(names, MAX_LISTED)}.`] : [];
 }
 
 /** What reads a variable may be out of the plans' sight: another role, or a key that only a real run knows. */
-function idleVariableNotes(differences: readonly PlanDifference[], { variables }: Redefinitions): string[] {
+function idleVariables(differences: readonly PlanDifference[], { variables }: Redefinitions): string[] {
   const deltas = variables.size > 0 ? differences.flatMap(({ before, after }) => variableDeltas(before, after)) : [];
-  const names = [...new Set(deltas.filter(hasBothValues).map(({ name }) => name))].filter((name) => variables.get(name) === name);
-  return names.length > 0 ? [`Changed in value, with no effect in these plans: ${firstFew(names, MAX_LISTED)}.`] : [];
+  return [...new Set(deltas.filter(hasBothValues).map(({ name }) => name))].filter((name) => variables.get(name) === name);
+}
+
+/** The notes on what none of the diffs shows. */
+export function unseenNotes(diffs: readonly VersionDiff[]): string[] {
+  const note = (list: 'unread' | 'idle', words: string): string[] => {
+    const names = diffs[0]?.[list].filter((name) => diffs.every((each) => each[list].includes(name))) ?? [];
+    return names.length > 0 ? [`${words}: ${firstFew(names, MAX_LISTED)}.`] : [];
+  };
+  return [
+    ...note('unread', 'Changed, and not loaded, rendered or copied on these hosts'),
+    ...note('idle', 'Changed in value, with no effect in these plans'),
+  ];
 }
 
 /** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */
-export function* diffVersions(before: Analysis | undefined, after: Analysis | undefined): Generator<void, Diff> {
+export function* diffAtCall(before: Analysis | undefined, after: Analysis | undefined): Generator<void, VersionDiff> {
   const { setup } = after ?? before ?? {};
-  if (!setup) return mergeDiffs([]);
+  if (!setup) return { ...mergeDiffs([]), unread: [], idle: [] };
   for (const side of [before, after]) if (side) yield* side.work(false);
   const differences: PlanDifference[] = [];
   for (const [at, plan] of ((after ?? before)?.plans ?? []).entries()) {
@@ -169,12 +187,18 @@ export function* diffVersions(before: Analysis | undefined, after: Analysis | un
     return hostDiff(setup, difference, [...(all[at] ?? []), ...findings]);
   });
   const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
-  const notes = [
-    ...unreadNotes(setup, searched?.unread ?? [], differences),
-    ...(hosts.some(({ deltas }) => deltas.some(isChange)) ? [] : idleVariableNotes(differences, redefinitions)),
-    ...(before ? otherSystemNotes(before.setup, setup, files) : []),
-  ];
-  return { hosts, problems, notes };
+  return {
+    hosts,
+    problems,
+    notes: before ? otherSystemNotes(before.setup, setup, files) : [],
+    unread: unreadFiles(setup, searched?.unread ?? [], differences),
+    idle: hosts.some(({ deltas }) => deltas.some(isChange)) ? [] : idleVariables(differences, redefinitions),
+  };
+}
+
+export function* diffVersions(before: Analysis | undefined, after: Analysis | undefined): Generator<void, Diff> {
+  const diff = yield* diffAtCall(before, after);
+  return { ...diff, notes: [...unseenNotes([diff]), ...diff.notes] };
 }
 
 /** The same code on other hosts, or under another release of Ansible. The hosts of the two are paired in order. */

@@ -3,6 +3,7 @@ import type { Location } from '../../base/source';
 import type { Analysis } from '../../plan/query/analysis';
 import type { Project } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
+import { diffAtAllCalls } from '../../review/all-calls';
 import { analyseForReview, analyseLike, analyseVersion } from '../../review/counterpart';
 import { diffVersions, type Diff } from '../../review/diff';
 import { targetMove } from '../../review/moves';
@@ -56,8 +57,10 @@ export function* comparisonView(analysis: Analysis, comparison: Comparison, atRe
   const { setup } = analysis;
   const { project } = setup;
   if (comparison.of === 'git') {
-    const current = setup.hostSource === 'chosen' ? analysis : analyseForReview(setup, { ...setup.scenario, hosts: undefined });
-    const diff = yield* diffVersions(atRef && analyseVersion(atRef, current.setup), current);
+    const isChosen = setup.hostSource === 'chosen';
+    const scenario = isChosen ? setup.scenario : { ...setup.scenario, hosts: undefined };
+    const current = isChosen ? analysis : analyseForReview(setup, scenario);
+    const diff = yield* diffAtAllCalls(atRef && analyseVersion(atRef, current.setup), current, scenario);
     return viewOf(project, comparison.before, 'the working tree', diff, false);
   }
   const { of, before, after } = comparison;

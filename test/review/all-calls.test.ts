@@ -1,0 +1,72 @@
+import { describe, expect, it } from 'vitest';
+import { repository } from './support/repository';
+
+const TASKS = 'roles/r/tasks/main.yml';
+const ROLE = `
+#- ansible.cfg
+#- hosts.ini
+[x]
+x1
+[y]
+y1
+#- roles/r/defaults/main.yml
+kind: a
+#- roles/r/templates/b.j2
+old
+#- ${TASKS}
+- { name: Say, command: echo old, when: kind == 'b' }
+- { name: Write, template: { src: b.j2, dest: /etc/b }, when: kind == 'b' }`;
+const play = (hosts, kind) => `- { name: ${hosts}, hosts: ${hosts}, roles: [{ role: r, kind: ${kind} }] }\n`;
+const PLAYS = play('x', 'a') + play('y', 'b');
+
+function start(site = PLAYS) {
+  const repo = repository(`${ROLE}\n#- site.yml\n${site}`);
+  return { ...repo, diff: (...flags) => repo.rolecast('diff', 'roles/r', '--base', 'HEAD', '--host', 'debian-12', ...flags) };
+}
+
+describe('rolecast diff of a role that is called with several values', { timeout: 60_000 }, () => {
+  const include = (kind) => `  - { include_role: { name: r }, vars: { kind: ${kind} } }\n`;
+
+  it.each([
+    ['parameters', PLAYS, 2],
+    ['an include’s variables', `- hosts: x\n  tasks:\n${include('a')}${include('b')}`, 4],
+    ['a play’s variables', '- { hosts: x, roles: [r] }\n- { hosts: y, vars: { kind: b }, roles: [r] }', 2],
+  ])('shows, once, a change that only the %s of a later call turn on', async (_, site, line) => {
+    const { diff, replace } = start(site);
+    expect((await diff()).stdout).toMatch(/no change on 1 host\n$/);
+    replace(TASKS, 'old', 'new');
+    const { status, stdout } = await diff();
+    expect([status, stdout.match(/.*~ Say.*'echo new'/g)]).toEqual([1, ["  debian-12: ~ Say: command 'echo old' → 'echo new'"]]);
+    expect(stdout).toContain(`only as the role is called at site.yml:${line}.`);
+  });
+
+  it('does not call a file unread that a later call renders', async () => {
+    const { diff, replace } = start();
+    replace('roles/r/templates/b.j2', 'old', 'new');
+    const { stdout } = await diff();
+    expect(stdout).toContain('~ /etc/b');
+    expect(stdout).not.toContain('not loaded');
+  });
+
+  it('compares each call with itself, also after a new one above it, and names the new one', async () => {
+    const { diff, put } = start();
+    put('site.yml', play('x', 'a') + play('z', 'c') + play('y', 'b'));
+    expect((await diff()).stdout).toMatch(/no change .*\n +Not compared with the values that it gets at site.yml:2\.\n$/);
+  });
+
+  it('shows a new value at a later call', async () => {
+    const { diff, replace } = start();
+    replace('site.yml', 'kind: b', 'kind: c');
+    expect((await diff()).stdout).toContain('− Say');
+  });
+
+  it('keeps to a chosen call, and to the calls that the machines of a limit get', async () => {
+    const { diff, replace } = start();
+    const onMachines = (limit) => diff('-i', 'hosts.ini', '--limit', limit);
+    expect((await onMachines('all')).status).toBe(0);
+    replace(TASKS, 'old', 'new');
+    expect([(await diff('--call-site', 'site.yml:1')).status, (await onMachines('x')).status]).toEqual([0, 0]);
+    const { stdout } = await onMachines('all');
+    expect(stdout.match(/^ +\w1: .{5}/gm)).toEqual(['  y1: ~ Say']);
+  });
+});
