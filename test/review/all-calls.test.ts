@@ -40,12 +40,33 @@ describe('rolecast diff of a role that is called with several values', { timeout
     expect(stdout).toContain(`only as the role is called at site.yml:${line}.`);
   });
 
+  it('lists a change once where each call has it in its own way', async () => {
+    const { diff, put, commit } = start();
+    const task = (word) => `- { name: Say, command: 'echo ${word} {{ kind }}' }`;
+    put(TASKS, task('old'));
+    commit();
+    put(TASKS, task('new'));
+    expect((await diff()).stdout).toMatch(/^r .*\n\nArguments\n {2}debian-12: ~ Say: command 'echo old a' → 'echo new a' .*\n$/);
+  });
+
   it('does not call a file unread that a later call renders', async () => {
     const { diff, replace } = start();
     replace('roles/r/templates/b.j2', 'old', 'new');
     const { stdout } = await diff();
     expect(stdout).toContain('~ /etc/b');
     expect(stdout).not.toContain('not loaded');
+  });
+
+  it('does not suspect a file whose change a later call shows', async () => {
+    const { diff, put, commit, replace } = start('- { hosts: x, roles: [r] }\n' + play('y', 'b'));
+    put(TASKS, `- include_tasks: "{{ kind | hash('md5') | truncate(4, true, '', 0) }}.yml"`);
+    put('roles/r/tasks/0cc1.yml', '- ping:');
+    put('roles/r/tasks/92eb.yml', '- { name: Say, command: echo old }');
+    commit();
+    replace('roles/r/tasks/92eb.yml', 'old', 'new');
+    expect((await diff('--call-site', 'site.yml:1')).stdout).toContain('May differ');
+    const { stdout } = await diff();
+    expect([stdout.includes('~ Say'), stdout.includes('May differ')]).toEqual([true, false]);
   });
 
   it('compares each call with itself, also after a new one above it, and names the new one', async () => {

@@ -90,7 +90,7 @@ function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Del
   };
 }
 
-const subjectOf = ({ kind, name, location }: Delta): string => `${kind} ${name} ${location?.file.path}:${location?.start}`;
+export const subjectOf = ({ kind, name, location }: Delta): string => `${kind} ${name} ${location?.file.path}:${location?.start}`;
 
 /** What only other options show, and what no plan does. */
 function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta[]): Delta[] {
