@@ -3,9 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
 import { LIMITS } from '../../server/src/base/limits';
-import { normalizePath } from '../../server/src/base/paths';
-import { run } from '../../server/src/cli/run';
-import { diskFileSystem } from '../../server/src/project/disk-file-system';
+import { rolecastIn } from '../support/on-disk';
 
 const base = realpathSync(mkdtempSync(join(tmpdir(), 'rolecast ')));
 let count = 0;
@@ -21,14 +19,7 @@ async function inProject(files: Files, args: string[]) {
     if (typeof content === 'object' && 'link' in content) symlinkSync(content.link, join(cwd, name));
     else writeFileSync(join(cwd, name), content);
   }
-  let [stdout, stderr] = ['', ''];
-  const terminal = { fileSystem: diskFileSystem, columns: undefined, colour: false, readInput: async () => '' };
-  const status = await run([...args, '--host', 'debian-12', '--format', 'json'], {
-    ...terminal,
-    cwd: normalizePath(cwd),
-    out: (text) => (stdout += text),
-    err: (text) => (stderr += text),
-  });
+  const { status, stdout, stderr } = await rolecastIn(cwd, [...args, '--host', 'debian-12', '--format', 'json']);
   return { status, stdout, stderr, json: stdout ? JSON.parse(stdout) : undefined };
 }
 

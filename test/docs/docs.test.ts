@@ -1,11 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
-import { normalizePath } from '../../server/src/base/paths';
 import { HELP } from '../../server/src/cli/help';
-import { run } from '../../server/src/cli/run';
-import { diskFileSystem } from '../../server/src/project/disk-file-system';
 import { RULES } from '../../server/src/rules/registry';
+import { rolecastIn } from '../support/on-disk';
 
 const read = (path: string) => readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
 const prose = (path: string) => read(path).replace(/^```[^]*?^```/gm, '');
@@ -55,16 +53,8 @@ test('the page on configuration lists every setting', () => {
 });
 
 async function inExamples(args: string[]) {
-  let stdout = '';
-  await run(args, {
-    cwd: normalizePath(resolve('examples')),
-    fileSystem: diskFileSystem,
-    columns: undefined,
-    colour: false,
-    out: (text) => (stdout += text),
-    err: (text) => expect.fail(text),
-    readInput: async () => '',
-  });
+  const { stdout, stderr } = await rolecastIn(resolve('examples'), args);
+  expect(stderr).toBe('');
   return stdout;
 }
 

@@ -1,34 +1,16 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { normalizePath } from '../../server/src/base/paths';
-import { run } from '../../server/src/cli/run';
-import { diskFileSystem } from '../../server/src/project/disk-file-system';
+import { putFile, rolecastIn, temporaryFolder } from '../support/on-disk';
 import { parseFixture, ROOT } from '../support/project';
 import { factsOf } from './support';
 
 async function init(fixture: string, ...flags: string[]) {
-  const cwd = normalizePath(mkdtempSync(`${tmpdir()}/rolecast-init-`));
-  onTestFinished(() => rmSync(cwd, { recursive: true }));
-  for (const [path, text] of Object.entries(parseFixture(fixture).files)) {
-    mkdirSync(dirname(path.replace(ROOT, cwd)), { recursive: true });
-    writeFileSync(path.replace(ROOT, cwd), text);
-  }
-  let stdout = '';
-  const out = (text: string) => (stdout += text);
-  await run(['init', ...flags], {
-    cwd,
-    fileSystem: diskFileSystem,
-    columns: undefined,
-    colour: false,
-    out,
-    err: out,
-    readInput: async () => '',
-  });
+  const cwd = temporaryFolder();
+  for (const [path, text] of Object.entries(parseFixture(fixture).files)) putFile(path.replace(ROOT, cwd), text);
+  const { stdout, stderr } = await rolecastIn(cwd, ['init', ...flags]);
   const text = readFileSync(`${cwd}/.rolecast.yml`, 'utf8');
-  return { stdout, text, config: parse(text) };
+  return { stdout: stdout + stderr, text, config: parse(text) };
 }
 
 const DEPLOYMENT = `

@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { coverageOf } from '../support/coverage';
-import { analyseFixture, rolecast } from '../support/project';
+import { analyseFixture } from '../support/project';
 import { findingsOf } from './harness';
+import { reported } from './reported';
 
 const hosts = ['debian-12', 'rocky-9'];
 const VARIABLES = '#- vars/main.yml\nports: { http: 80 }\npaths: { Debian: /x }\n#- defaults/main.yml\nsite: {}\ntoken: ""';
@@ -101,10 +102,7 @@ describe('a variable that a task has perhaps set to the name of the system', () 
   tasks:
     - { set_fact: { os: "{{ ansible_distribution }}" }, when: detect }`;
   const TASK = 'dnf: { name: curl }';
-  const onDebian = async (site) => {
-    const { stdout } = await rolecast(`#- site.yml\n${DETECT}\n${site}`, ['check', '.', '--host', 'debian-12', '--format', 'json']);
-    return JSON.parse(stdout).findings.map(({ rule }) => rule);
-  };
+  const onDebian = async (site) => (await reported(`#- site.yml\n${DETECT}\n${site}`, '--host', 'debian-12')).map(({ rule }) => rule);
 
   it('keeps the host from a task for another system, and not from one for its own', async () => {
     expect(await onDebian(`    - { ${TASK}, when: "os == 'Rocky'" }`)).toEqual([]);

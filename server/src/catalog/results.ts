@@ -49,6 +49,14 @@ const FACTS_SET = new Map<string, FactTypes>([
   ['hostname', { hostname: 'str', nodename: 'str', fqdn: 'str', domain: 'str' }],
 ]);
 
+/** The modules that list a host's software, each with the fact that it fills. */
+export const LISTING_FACTS: ReadonlyMap<string, string> = new Map([
+  ['package_facts', 'packages'],
+  ['service_facts', 'services'],
+]);
+
+export const listerOf = (fact: string): string | undefined => [...LISTING_FACTS].find(([, each]) => each === fact)?.[0];
+
 /** The keys that a module other than `setup` adds to `ansible_facts`. A final `*` stands for any text. */
 export function factsSetBy(name: string): FactTypes | undefined {
   return FACTS_SET.get(name);

@@ -10,6 +10,7 @@ import { entriesTable } from '../model/variables';
 import type { Viewpoint } from '../plan/query/scopes-at';
 import type { Setup } from '../plan/query/setup';
 import { CONFIG_FILE } from '../project/project-root';
+import { hasJinjaExtension } from '../project/template-files';
 import type { YamlEntry, YamlMap } from '../yaml/nodes';
 import { isEntry } from '../yaml/query';
 import { MapNode } from '../yaml/tree';
@@ -95,7 +96,7 @@ export function isConfigFile(path: string): boolean {
 
 /** Ansible only copies what is in a role's `files`, and outside a role a folder `templates` may as well be Helm's. */
 export function isAnsibles({ setup: { role } }: ReadyPlans, path: string): boolean {
-  return role ? !path.startsWith(`${role.path}/files/`) : !path.includes('/templates/') || /\.(j2|jinja2?)$/.test(path);
+  return role ? !path.startsWith(`${role.path}/files/`) : !path.includes('/templates/') || hasJinjaExtension(path);
 }
 
 /** The entry of the variable whose value holds the cursor, in a vars file or under `vars`, and the entries below it. */

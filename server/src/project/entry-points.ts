@@ -90,7 +90,8 @@ function shapeOf(task: Task): string {
 
 const namedOtherwise = perObject((role: Role) =>
   perObject((task: Task) => {
-    const others = role.tasks.filter((other) => other.inclusion?.of === 'tasks' && shapeOf(other) !== shapeOf(task));
+    const shape = shapeOf(task);
+    const others = role.tasks.filter((other) => other.inclusion?.of === 'tasks' && shapeOf(other) !== shape);
     return new Set(filesNamedBy(role, others));
   }),
 );

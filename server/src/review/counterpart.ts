@@ -20,11 +20,12 @@ export function targetIn(workspace: Workspace, path: string): Target | undefined
   return document && (isPlaybook(document.root) || document.problems.length > 0) ? { project, path, role: undefined } : undefined;
 }
 
+const areAlike = (a: CallSite, b: CallSite): boolean => a.location.file.path === b.location.file.path && a.tasksFrom === b.tasksFrom;
 const textOf = ({ location }: CallSite): string => location.file.slice(location).replaceAll('\r', '');
 
 /** The same call in another version, whatever line it is on there. */
 function twinCall(role: Role, site: CallSite, isChosen: boolean): CallSite | undefined {
-  const isAlike = (other: CallSite): boolean => other.location.file.path === site.location.file.path && other.tasksFrom === site.tasksFrom;
+  const isAlike = (other: CallSite): boolean => areAlike(site, other);
   const firstIn = (version: Role): CallSite | undefined =>
     findCallSite(version, (other) => isAlike(other) && other.playbook === site.playbook) ?? findCallSite(version, isAlike);
   // A host may get the role from a later call of the same file.
@@ -36,12 +37,16 @@ function twinCall(role: Role, site: CallSite, isChosen: boolean): CallSite | und
 
 /** The same route to a role in another version. Undefined if that has none, or if it cannot be told which. */
 export function twinRoute(role: Role, site: CallSite): CallSite | undefined {
-  const isAlike = (other: CallSite): boolean => other.location.file.path === site.location.file.path && other.tasksFrom === site.tasksFrom;
-  const [here = [], there = []] = [site.role, role].map((each) => routesIn(each.project, site.playbook).get(each)?.filter(isAlike));
+  const [here = [], there = []] = [site.role, role].map((each) =>
+    routesIn(each.project, site.playbook)
+      .get(each)
+      ?.filter((other) => areAlike(site, other)),
+  );
   const keyOf = (each: CallSite): string => `${playOf(each)?.name}\0${textOf(each)}`;
   const [same, ...others] = there.filter((other) => keyOf(other) === keyOf(site));
   const isUnique = others.length === 0 && here.filter((other) => keyOf(other) === keyOf(site)).length === 1;
-  return same && isUnique ? same : here.length === there.length ? there[here.indexOf(site)] : undefined;
+  if (same && isUnique) return same;
+  return here.length === there.length ? there[here.indexOf(site)] : undefined;
 }
 
 /** `target` on the hosts, and with the Ansible version and scenario, of `like`. */

@@ -85,9 +85,9 @@ class HostState {
     for (const plan of this.files.length > 0 ? [difference.before, difference.after] : [])
       for (const path of filesReadBy(plan)) this.read.add(path);
     const changed = changedSteps(difference);
+    const isChanged = ({ before, after }: Pair<Step>): boolean => changed.has(before) || changed.has(after);
     // A task that has run in an earlier plan has been compared for all options, and matters again only if it now shows a change.
-    const isNews = ({ before, after }: Pair<Step>): boolean =>
-      !after || !this.compared.has(after.task) || changed.has(before) || changed.has(after);
+    const isNews = (pair: Pair<Step>): boolean => !pair.after || !this.compared.has(pair.after.task) || isChanged(pair);
     const pairs = difference.pairs.filter(isNews);
     for (const { after } of pairs) if (after && after.verdict !== 'skipped') this.compared.add(after.task);
     const found = suspectsIn(
@@ -96,11 +96,11 @@ class HostState {
       this.redefinitions,
     );
     // A task that now runs may leave nothing to suspect.
-    for (const pair of pairs) if (changed.has(pair.before) || changed.has(pair.after)) this.settled.add(taskKey(pair));
+    for (const pair of pairs.filter(isChanged)) this.settled.add(taskKey(pair));
     for (const [old, current] of difference.renames) this.renames.set(old, current);
     for (const { pair, ...suspect } of found) {
       const { key, kind, file, likely, guesses } = suspect;
-      if (!file && (changed.has(pair.before) || changed.has(pair.after))) this.settled.add(key);
+      if (!file && isChanged(pair)) this.settled.add(key);
       cached(this.suspects, `${key} ${file?.path}`, () => suspect);
       const candidates = (all: readonly Options[], isGuess: boolean): Candidate[] =>
         all.flatMap((each) => ((merged) => (merged ? [{ options: merged, key, isGuess }] : []))(merge(options, this.namedFor(each)[1])));

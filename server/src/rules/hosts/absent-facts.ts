@@ -1,3 +1,4 @@
+import { listerOf } from '../../catalog/results';
 import type { Expr } from '../../jinja/ast';
 import { hasEffectBefore } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
@@ -43,9 +44,9 @@ export function checkAbsentFacts(context: RuleContext): void {
       const hits = expressions.hits(expr, 'evaluated', lacksLsb, (visit) => !hasInstalledLsb(visit));
       reportRead(context, expr, hits, `the \`lsb\` fact is empty unless lsb_release is installed. Use the \`${instead}\` fact`);
     }
+    const module = listerOf(fact);
     // The play may have gathered them. A role that gathers them itself does not count on that.
-    if (fact.startsWith('lsb.') || context.setup.callSite) continue;
-    const module = fact === 'packages' ? 'package_facts' : 'service_facts';
+    if (module === undefined || context.setup.callSite) continue;
     const gatherers = context.visitsTo(module);
     const skipsAll = (plan: HostPlan): boolean =>
       gatherers.some((each) => each.plan === plan) && plan.steps.every((step) => step.module !== module || isSkippedForSystem(step));

@@ -46,20 +46,14 @@ function checkProgram(context: RuleContext, visit: Visit, program: string): void
     installerIn(context.plans, pattern) !== undefined ||
     nameStatus('package', providedBy[0] ?? '', host).status === 'missing';
   if (!isForeign && isGivenElsewhere(context, new RegExp(`(?<![\\w./-])(${names})(?![\\w./-])`))) return;
-  const way = providedBy.length > 0 && !advice ? 'Install it first, or skip the task' : 'Skip the task there';
+  const isToInstall = providedBy.length > 0 && !advice;
+  const packageOf = ({ plan: { host: each } }: Visit): string | undefined => providersOn(nameStatus('program', program, each), each)[0];
+  const way = isToInstall ? 'Install it first, or skip the task' : 'Skip the task there';
   const why = (): string => `\`${step.module}\` needs the ${program} program, which is not there. ${way}`;
   reportFailure(context, visit, isForeign ? 'warning' : 'hint', why, {
     outcome: isForeign ? 'Fails' : 'May fail',
-    fixes: (all) =>
-      advice
-        ? []
-        : installFix(
-            context,
-            all,
-            `\`${program}\``,
-            (each) => providersOn(nameStatus('program', program, each.plan.host), each.plan.host)[0],
-          ),
-    skip: { isLastResort: providedBy.length > 0 && !advice },
+    fixes: (all) => (advice ? [] : installFix(context, all, `\`${program}\``, packageOf)),
+    skip: { isLastResort: isToInstall },
   });
 }
 

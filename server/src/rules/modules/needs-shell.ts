@@ -19,11 +19,14 @@ function commandOf({ args }: Task): string {
   return written instanceof Template ? written.source : typeof written === 'string' ? written : '';
 }
 
+/** With a plain word for each template and quoted text. */
+const bareOf = (text: string): string => text.replace(JINJA, 'x').replace(QUOTED, 'x');
+
 /** The first operator in a command that matters, or else the first at all. */
 function operatorIn(text: string): string | undefined {
   if (!/[|&>]/.test(text)) return undefined;
   // A quote that only a branch of the template opens or closes leaves no telling what is quoted.
-  const bare = text.replace(JINJA, 'x').replace(QUOTED, 'x');
+  const bare = bareOf(text);
   const operators = /['"]/.test(bare) ? [] : [...bare.replace(/>\s+\/dev\/null/g, '>/dev/null').matchAll(OPERATOR)];
   const first = operators[0];
   if (!first || TAKES_OPERATORS.test(text.slice(0, text.lastIndexOf(first[0].slice(0, 1))))) return undefined;
@@ -33,9 +36,7 @@ function operatorIn(text: string): string | undefined {
 /** To `command` a line break is a blank. A shell would start another command there. */
 function useShell(task: Task): Fix[] {
   const { module, moduleLocation } = task;
-  const lines = commandOf(task)
-    .replace(JINJA, 'x')
-    .replace(QUOTED, 'x')
+  const lines = bareOf(commandOf(task))
     .trim()
     .split(/\s*\n\s*/);
   if (lines.slice(0, -1).some((line) => !/(\||&&|;)$/.test(line))) return [];

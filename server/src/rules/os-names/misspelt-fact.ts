@@ -1,5 +1,6 @@
 import type { Span } from '../../base/source';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
+import { listerOf } from '../../catalog/results';
 import type { NameExpr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { meantBy } from '../../model/spelling';
@@ -33,11 +34,6 @@ const KEYS = new Map(
     python: 'version version_info executable type has_sslcontext',
   }).map(([fact, keys]) => [fact, keys.split(' ')]),
 );
-
-const SET_BY = new Map([
-  ['packages', 'package_facts'],
-  ['services', 'service_facts'],
-]);
 
 interface Mistake {
   readonly expr: Subexpression;
@@ -120,7 +116,7 @@ export const misspeltFact: Rule = {
       // `ansible_facts.ansible_x | default(ansible_facts.x)` is how some roles cope with both.
       if (expr.hasFallback && new RegExp(`\\b${right}\\b`).test(expr.site.template.source)) continue;
       // With a fallback, a name like that of a fact which no task here gathers is an option.
-      const gatherer = SET_BY.get(right.replace(PREFIX, ''));
+      const gatherer = listerOf(right.replace(PREFIX, ''));
       if (expr.hasFallback && gatherer !== undefined && context.visitsTo(gatherer).length === 0) continue;
       const isFatal = !expr.hasFallback && expr.node.kind !== 'call';
       context.report({

@@ -1,6 +1,7 @@
 import { cached, groupBy } from '../../base/cache';
 import { isInside } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
+import { LISTING_FACTS } from '../../catalog/results';
 import { repr } from '../../jinja/python';
 import { stringIn } from '../../jinja/walk';
 import { taskTitle, type Task } from '../../model/tasks';
@@ -23,10 +24,6 @@ interface Listing {
   isChangedBy(effect: Effect, reader: Step): boolean;
 }
 
-const FACTS = new Map([
-  ['package_facts', 'packages'],
-  ['service_facts', 'services'],
-]);
 const UNITS: Listing = { what: 'units', isChangedBy: ({ kind, action }) => kind === 'unit' && (action === 'add' || action === 'reload') };
 const MOUNTS: Listing = {
   what: 'mounts',
@@ -86,8 +83,8 @@ interface StaleUse {
 function stepsAfter(visit: Visit): Step[] {
   const [lister, later] = [visit.step, laterSteps(visit)];
   const isRepeat = ({ module, task, deciding }: Step): boolean =>
-    (!FACTS.has(lister.module) && task.register === lister.task.register) ||
-    (module === lister.module && (FACTS.has(module) || repr(deciding.args ?? null) === repr(lister.deciding.args ?? null)));
+    (!LISTING_FACTS.has(lister.module) && task.register === lister.task.register) ||
+    (module === lister.module && (LISTING_FACTS.has(module) || repr(deciding.args ?? null) === repr(lister.deciding.args ?? null)));
   const end = later.findIndex(isRepeat);
   return end < 0 ? later : later.slice(0, end);
 }
@@ -152,9 +149,9 @@ export const staleListing: Rule = {
     const expressions = expressionsOf(context);
     const asked = new Map<string, ReturnType<typeof namesAskedOf>>();
     const askedOf = (fact: string): ReturnType<typeof namesAskedOf> => cached(asked, fact, () => namesAskedOf(expressions, fact));
-    for (const visit of wantedVisits(context, ...COMMAND_MODULES, 'find', ...FACTS.keys()).filter(actsHere)) {
+    for (const visit of wantedVisits(context, ...COMMAND_MODULES, 'find', ...LISTING_FACTS.keys()).filter(actsHere)) {
       const { step } = visit;
-      const fact = FACTS.get(step.module);
+      const fact = LISTING_FACTS.get(step.module);
       const stale = fact ? staleFact(visit, fact, askedOf(fact)) : staleResult(expressions, visit);
       if (!stale) continue;
       const { what, change, reader } = stale;
