@@ -91,3 +91,60 @@ describe('rolecast diff of a role that is called with several values', { timeout
     expect(stdout.match(/^ +\w1: .{5}/gm)).toEqual(['  y1: ~ Say']);
   });
 });
+
+describe('rolecast diff of a role that earlier tasks give its values', { timeout: 60_000 }, () => {
+  const set = (kind) => `{ set_fact: { kind: ${kind} } }`;
+  const CALL = '{ include_role: { name: r } }';
+  const inTasks = (...tasks) => `- hosts: x\n  tasks:\n${tasks.map((task) => `  - ${task}\n`).join('')}`;
+
+  it.each([
+    ['a set_fact', inTasks(set('a'), CALL, set('b'), CALL)],
+    ['a set_fact in pre_tasks', `- { hosts: x, roles: [r] }\n- { hosts: y, roles: [r], pre_tasks: [${set('b')}] }`],
+    ['an include_vars', `${inTasks(CALL, 'include_vars: b.yml', CALL)}#- vars/b.yml\nkind: b`],
+    [
+      'a set_fact in the calling role',
+      `- { hosts: x, roles: [c] }\n#- roles/c/tasks/main.yml\n- ${[set('a'), CALL, set('b'), CALL].join('\n- ')}`,
+    ],
+    [
+      'a set_fact between two includes of one file',
+      `${inTasks(set('a'), 'include_tasks: t.yml', set('b'), 'include_tasks: t.yml')}#- t.yml\n- ${CALL}`,
+    ],
+  ])('shows a change that only %s turns on', async (_, site) => {
+    const { diff, replace } = start(site);
+    replace(TASKS, 'old', 'new');
+    const { status, stdout } = await diff();
+    expect([status, stdout.match(/~ Say.*'echo new'/g)]).toEqual([1, ["~ Say: command 'echo old' → 'echo new'"]]);
+  });
+
+  it('says so if the calls rule out a change that the role has alone', async () => {
+    const { diff, replace } = start(inTasks(set('a'), CALL));
+    replace(TASKS, 'name: Say, command: echo old', 'command: echo old, name: Say');
+    expect((await diff()).stdout).toMatch(/no change on 1 host\n$/);
+    replace(TASKS, 'old', 'new');
+    const { status, stdout } = await diff();
+    expect([status, stdout]).toEqual([
+      0,
+      expect.stringMatching(/no change on 1 host, in what was compared\n +The role does differ when it is planned alone/),
+    ]);
+  });
+});
+
+describe('rolecast diff of a role whose tasks are all off by default', { timeout: 60_000 }, () => {
+  const OFF =
+    '#- roles/off/defaults/main.yml\noff_wanted: false\n#- roles/off/tasks/main.yml\n- { name: Say, command: echo, when: off_wanted }';
+  const diffOf = (repo) => repo.rolecast('diff', 'roles/off', '--base', 'HEAD', '--host', 'debian-12');
+
+  it('shows what a new one does with its option on', async () => {
+    const repo = start();
+    repo.write(OFF);
+    const { status, stdout } = await diffOf(repo);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/off_wanted: true.*\+ Say/s)]);
+  });
+
+  it('shows what a removed one did with its option on', async () => {
+    const repo = repository(`${ROLE}\n${OFF}`);
+    repo.remove('roles/off');
+    const { status, stdout } = await diffOf(repo);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/off_wanted: true.*− Say/s)]);
+  });
+});

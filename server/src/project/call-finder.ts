@@ -8,6 +8,7 @@ import type { RoleCall } from '../model/role-meta';
 import { childrenOf, literalArgument, tasksOf, type Task, type TaskItem } from '../model/tasks';
 import { textOf } from '../model/values';
 import { scalarsOf } from '../yaml/query';
+import { settersBefore } from './call-setters';
 import type { CallSite, Hop } from './call-sites';
 import { firstExisting, pathOf, taskFileCandidates, type FileSearch } from './file-lookup';
 import type { Project } from './project';
@@ -27,6 +28,13 @@ export function entryPointName(tasksFrom: string | undefined): string | undefine
 
 function givesVariables({ item }: Hop): boolean {
   return item.kind === 'role' ? item.params.size > 0 || !!item.keywords?.vars.size : item.kind === 'play' || item.vars.size > 0;
+}
+
+/** The places that give a route its variables. One that meets a place again has gone round in a circle. */
+function giversOn(project: Project, hops: readonly Hop[]): Set<string> {
+  const lastSetters = settersBefore(project, hops).flatMap((tasks) => tasks.slice(-1));
+  const givers = [...hops.filter(givesVariables).map(({ item }) => item), ...lastSetters];
+  return new Set(givers.map(({ node }) => `${node.file.path}:${node.start}`));
 }
 
 /** Walks a playbook as written, on no host. */
@@ -52,9 +60,7 @@ export class CallFinder {
 
   private enter(name: string, hops: readonly Hop[]): boolean {
     const isByRoute = this.mode === 'routes' && !this.isPastLimit;
-    // A route that meets an item again has gone round in a circle.
-    const givers = isByRoute ? new Set(hops.filter(givesVariables).map(({ item: { node } }) => `${node.file.path}:${node.start}`)) : [];
-    const key = [name, ...givers].join('\0');
+    const key = [name, ...(isByRoute ? giversOn(this.project, hops) : [])].join('\0');
     return !this.entered.has(key) && Boolean(this.entered.add(key));
   }
 

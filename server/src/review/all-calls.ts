@@ -1,6 +1,6 @@
 import { groupBy } from '../base/cache';
 import { firstFew } from '../base/words';
-import type { Analysis } from '../plan/query/analysis';
+import { Analysis } from '../plan/query/analysis';
 import type { Scenario } from '../plan/query/setup';
 import { furtherCalls } from '../rules/engine/further-calls';
 import type { Delta, PossibleDelta } from './changes';
@@ -42,6 +42,13 @@ function withoutRepeats(diffs: readonly Diff[]): Diff[] {
 const isSure = (delta: Delta): boolean => isChange(delta) && !delta.under && delta.kind !== 'possible';
 const sureSubjects = ({ hosts }: Diff): string[] => hosts.flatMap(({ deltas }) => deltas.filter(isSure).map(subjectOf));
 
+/** The calls may rule a change out by values that are no options, such as what an earlier task sets. */
+function* differsAlone({ setup: old }: Analysis, { setup }: Analysis): Generator<void, boolean> {
+  const alone = { ...setup, scenario: { ...setup.scenario, alone: true }, callSite: undefined, otherCallSites: undefined };
+  const { hosts } = yield* diffAtCall(analyseVersion(old.project.workspace, alone), new Analysis(alone));
+  return hosts.some(({ deltas }) => deltas.some((delta) => isChange(delta) && delta.kind !== 'finding' && delta.kind !== 'possible'));
+}
+
 /** Two versions of a playbook, or of a role at each call that gives it other values. `current` was made with `scenario`. */
 export function* diffAtAllCalls(old: Analysis | undefined, current: Analysis, scenario: Scenario): Generator<void, Diff> {
   const first = yield* diffAtCall(old, current);
@@ -61,6 +68,8 @@ export function* diffAtAllCalls(old: Analysis | undefined, current: Analysis, sc
   }
   const listed = (ids: ReadonlySet<string>): string => firstFew([...ids], MAX_LISTED_CALLS);
   const { hosts, problems, notes } = diffs.length > 1 ? mergeDiffs(withoutRepeats(diffs)) : first;
+  const isAllClear = !hosts.some(({ deltas }) => deltas.some(isChange));
+  const hidesChange = old && current.setup.callSite && first.isRoleEdited && isAllClear && (yield* differsAlone(old, current));
   return {
     hosts,
     problems,
@@ -68,6 +77,7 @@ export function* diffAtAllCalls(old: Analysis | undefined, current: Analysis, sc
       ...unseenNotes(diffs),
       ...notes,
       ...(telling.size > 0 ? [`Some changes show only as the role is called at ${listed(telling)}.`] : []),
+      ...(hidesChange ? ['The role does differ when it is planned alone, without the values that it is called with.'] : []),
       ...(left.size > 0 ? [`Not compared with the values that it gets at ${listed(left)}.`] : []),
     ],
   };

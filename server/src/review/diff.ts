@@ -49,6 +49,8 @@ export interface VersionDiff extends Diff {
   readonly unread: readonly string[];
   /** Variables with a new value. Only given if nothing else has changed. */
   readonly idle: readonly string[];
+  /** Whether a file of the role itself has changed. */
+  readonly isRoleEdited: boolean;
 }
 
 const MAX_LISTED = 5;
@@ -154,7 +156,7 @@ export function unseenNotes(diffs: readonly VersionDiff[]): string[] {
 /** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */
 export function* diffAtCall(before: Analysis | undefined, after: Analysis | undefined): Generator<void, VersionDiff> {
   const { setup } = after ?? before ?? {};
-  if (!setup) return { ...mergeDiffs([]), unread: [], idle: [] };
+  if (!setup) return { ...mergeDiffs([]), unread: [], idle: [], isRoleEdited: false };
   for (const side of [before, after]) if (side) yield* side.work(false);
   const differences: PlanDifference[] = [];
   for (const [at, plan] of ((after ?? before)?.plans ?? []).entries()) {
@@ -165,7 +167,9 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
   const redefinitions = new Redefinitions(before && after ? differences : []);
   const files = before && after ? changedFiles(before.setup, after.setup, differences, redefinitions) : [];
   redefinitions.addFiles(files.flatMap(({ path }) => (/\/(templates|files)\//.test(path) ? path : [])));
-  const searched = before && after && (yield* searchOptions([before.setup, after.setup], differences, files, redefinitions));
+  // What only one side has is all a change. Its options are searched only if the defaults run nothing.
+  const isSearched = (before && after) !== undefined || differences.every((each) => deltasOf(each).length === 0);
+  const searched = isSearched ? yield* searchOptions([before?.setup, after?.setup], differences, files, redefinitions) : undefined;
   const all = differences.map((difference, at) => {
     const [deltas, search] = [deltasOf(difference), searched?.hosts[at]];
     return [...deltas, ...(search ? deltasBehindOptions(search, deltas) : []), ...opaqueDeltas(setup, files)];
@@ -193,6 +197,7 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
     notes: before ? otherSystemNotes(before.setup, setup, files) : [],
     unread: unreadFiles(setup, searched?.unread ?? [], differences),
     idle: hosts.some(({ deltas }) => deltas.some(isChange)) ? [] : idleVariables(differences, redefinitions),
+    isRoleEdited: files.some(({ path, kind }) => kind === 'other' && isInside(setup.path, path)),
   };
 }
 

@@ -6,9 +6,13 @@ import { Template } from '../../jinja/template';
 import { freeNames } from '../../jinja/walk';
 import { soleExpression } from '../../model/expressions';
 import type { Play } from '../../model/playbook';
+import { builtinName, FREE_FORM } from '../../model/task-action';
+import { literalArgument, type Task } from '../../model/tasks';
 import { hasTemplates, textOf } from '../../model/values';
 import { mergeTables, tableOf, varsOf, type Definition, type VarTable } from '../../model/variables';
+import { settersBefore } from '../../project/call-setters';
 import { conditionsAt, type CallSite, type Hop } from '../../project/call-sites';
+import { dataFileCandidates, firstExisting, pathOf } from '../../project/file-lookup';
 import { inventoryVariables, type InventorySource } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -35,6 +39,19 @@ function tablesOfPlay(project: Project, inventory: InventorySource | undefined, 
 function tablesAt(project: Project, inventory: InventorySource | undefined, { item }: Hop): readonly (VarTable | undefined)[] {
   if (item.kind === 'play') return tablesOfPlay(project, inventory, item);
   return item.kind === 'role' ? [item.keywords?.vars, item.params] : [item.vars];
+}
+
+const factsSetBy = perObject((task: Task) =>
+  tableOf([...task.arguments].map(([name, { value, node }]): Definition => ({ name, value, node }))),
+);
+
+/** What a `set_fact` sets, or an `include_vars` that spells out its file. */
+function tableSetBy(project: Project, task: Task): VarTable | undefined {
+  if (builtinName(task.module) === 'set_fact') return factsSetBy(task);
+  const [name, { path }] = [literalArgument(task, 'file') ?? literalArgument(task, FREE_FORM), task.node.file];
+  const folders = [project.roleOf(path)?.path ?? [], dirName(path), project.root].flat();
+  const found = name && pathOf(firstExisting(project, dataFileCandidates(name, 'vars', folders)));
+  return found ? varsOf(project.load(found)?.root) : undefined;
 }
 
 const readsFacts = perObject((condition: Template) => {
@@ -78,9 +95,15 @@ export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): C
   };
   // Most routes differ only in hops that give nothing.
   const known = new KeyedCache<string>();
+  const setBy = perObject((task: Task) => tableSetBy(project, task));
   const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
-    const tables = hops.flatMap((hop) => tablesAt(project, inventory, hop)).filter((table): table is VarTable => !!table?.size);
-    return `${role.path}\0${tasksFrom}\0${known.get([role, ...tables], () => valuesFor(role, mergeTables(tables)))}`;
+    const given = hops.flatMap((hop) => tablesAt(project, inventory, hop));
+    // Some given values win over what tasks set, and others lose.
+    const values = [given, [...given, ...settersBefore(project, hops).flat().map(setBy)]].map((all) => {
+      const tables = all.filter((table): table is VarTable => !!table?.size);
+      return known.get([role, ...tables], () => valuesFor(role, mergeTables(tables)));
+    });
+    return [role.path, tasksFrom, ...values].join('\0');
   };
   return [...groupBy(sites, keyOf).values()].flatMap(forOtherSystems);
 }

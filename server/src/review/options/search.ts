@@ -1,5 +1,4 @@
 import { cached } from '../../base/cache';
-import type { Host } from '../../catalog/hosts';
 import type { Task } from '../../model/tasks';
 import { Analysis } from '../../plan/query/analysis';
 import type { Setup } from '../../plan/query/setup';
@@ -9,7 +8,7 @@ import { filesReadBy, type ChangedFile } from './changed-files';
 import type { Pair } from '../align';
 import { deltasOf, type Delta } from '../changes';
 import type { Redefinitions } from './redefinitions';
-import { comparePlans, type PlanDifference } from '../compare';
+import { comparePlans, type PlanDifference, type Plans } from '../compare';
 import { type Options } from './candidates';
 import { suspectsIn, taskKey, type Suspect } from './suspects';
 
@@ -64,7 +63,7 @@ class HostState {
   private readonly renames = new Map<string, string>();
 
   constructor(
-    readonly host: Host,
+    readonly defaults: Plans,
     private readonly files: readonly ChangedFile[],
     private readonly redefinitions: Redefinitions,
     /** What all its trials start from. */
@@ -122,25 +121,30 @@ class HostState {
   }
 }
 
-/** Plans both versions under the options that could show further changes. `differences` are those with the defaults. */
+/**
+ * Plans both versions under the options that could show further changes. `differences` are those with the defaults.
+ * A version that lacks the role or playbook runs nothing.
+ */
 export function* searchOptions(
-  setups: readonly [Setup, Setup],
+  [before, after]: readonly [Setup | undefined, Setup | undefined],
   differences: readonly PlanDifference[],
   files: readonly ChangedFile[],
   redefinitions: Redefinitions,
 ): Generator<void, { hosts: HostSearch[]; unread: ChangedFile[] }> {
   const analyses = new Map<Setup, Analysis>();
-  const planUnder = (setup: Setup, host: Host, options: Options): HostPlan =>
-    planHost(cached(analyses, setup, () => new Analysis(setup, { ownOnly: false })).context, host, options);
+  const planUnder = (setup: Setup | undefined, plan: HostPlan, options: Options): HostPlan =>
+    setup ? planHost(cached(analyses, setup, () => new Analysis(setup, { ownOnly: false })).context, plan.host, options) : plan;
   const plannable = files.filter(({ kind }) => kind === 'other' || kind === 'reader');
-  const sources = plannable.flatMap(({ path, oldPath }) => [...setups[0].project.readAll([oldPath]), ...setups[1].project.readAll([path])]);
+  const sources = plannable.flatMap(({ path, oldPath }) =>
+    [before?.project.read(oldPath), after?.project.read(path)].flatMap((each) => each ?? []),
+  );
   const byHost: HostState[][] = [];
   for (const difference of differences) {
-    const { host } = difference.after;
-    const own = new HostState(host, plannable, redefinitions);
+    const own = new HostState(difference, plannable, redefinitions);
     own.learn(difference, []);
     // What has been compared on a host must be compared again once its facts are others.
-    const changed = hostChanges(setups[1], sources, host).map((change) => new HostState(host, plannable, redefinitions, [change]));
+    const changes = after ? hostChanges(after, sources, difference.after.host) : [];
+    const changed = changes.map((change) => new HostState(difference, plannable, redefinitions, [change]));
     byHost.push([own, ...changed]);
     yield;
   }
@@ -155,7 +159,7 @@ export function* searchOptions(
         continue;
       }
       const [old, current] = state.namedFor(options);
-      const difference = comparePlans(planUnder(setups[0], state.host, old), planUnder(setups[1], state.host, current));
+      const difference = comparePlans(planUnder(before, state.defaults.before, old), planUnder(after, state.defaults.after, current));
       budget -= difference.before.steps.length + difference.after.steps.length;
       state.trials.push({ options, deltas: deltasOf(difference) });
       state.learn(difference, options);
