@@ -285,6 +285,11 @@ describe('misspelt-variable', () => {
     check(shows(`{{ ${written} }}`, known), usual, []);
   });
 
+  test('takes the fallback of the name that it is like for an older name', () => {
+    check(shows('{{ web_packages | default(web_package) }}', known), usual, []);
+    check(shows('{{ web_uid | default(web_package) }}', known), usual, ['web_package']);
+  });
+
   test('takes a numbered name for one of a series', () => check(shows('{{ var1 }} {{ web_package1 }}', known), usual, []));
 
   test('knows the inventory of the repository around its playbooks', () => {

@@ -172,3 +172,41 @@ test('an unguarded read of a result that may be skipped is a hint behind an opti
   expect(severities('not desktop')).toEqual(['skipped-result warning']);
   expect(severities('desktop')).toEqual(['skipped-result hint']);
 });
+
+describe('a result that is skipped only where a check has stopped the host', () => {
+  const PROBE = '- { stat: { path: /x }, register: file }';
+  const LOOK = '- { command: look, register: out, when: file.stat.exists }';
+  const READ = '- { debug: { msg: "{{ out.stdout }}" } }';
+  const rules = (...tasks: string[]) => findingsOf(tasks.join('\n'), { hosts: ['debian-12'] }).map(({ rule }) => rule);
+
+  test.each([
+    [PROBE, LOOK, `- assert: { that: [file.stat.exists, out.stdout == 'x'] }`],
+    [PROBE, LOOK, '- assert: { that: file.stat.exists and file.stat.size > 0 }', READ],
+    [PROBE, '- { fail: { msg: none }, when: not file.stat.exists or file.stat.size == 0 }', LOOK, READ],
+    [PROBE.replace('file }', 'file, failed_when: not file.stat.exists }'), LOOK, READ],
+    [
+      '- { command: id, register: id }',
+      "- { fail: { msg: none }, when: id.stdout != 'x' }",
+      LOOK.replace('file.stat.exists', "id.stdout == 'x'"),
+      READ,
+    ],
+  ])('is no finding: %s %s %s', (...tasks) => expect(rules(...tasks)).toEqual([]));
+
+  test.each([
+    [PROBE, LOOK, `- assert: { that: [out.stdout == 'x', file.stat.exists] }`],
+    [PROBE, LOOK, READ, '- assert: { that: file.stat.exists }'],
+    [PROBE, LOOK, '- { assert: { that: file.stat.exists }, ignore_errors: true }', READ],
+    [PROBE, LOOK, '- { assert: { that: file.stat.exists }, when: file.changed or ansible_hostname == inventory_hostname }', READ],
+    [PROBE, LOOK, '- assert: { that: file.stat.exists or ansible_hostname == inventory_hostname }', READ],
+    [PROBE, LOOK, '- { fail: { msg: none }, when: [not file.stat.exists, ansible_hostname == inventory_hostname] }', READ],
+  ])('is one if the check may let it pass: %s %s %s', (...tasks) => expect(rules(...tasks)).toEqual(['skipped-result']));
+});
+
+test('a loop over a skipped result is forgiven by the same false condition, also behind one that needs an input', () => {
+  const role = `
+    - when: [mode == 'update', certificate is defined]
+      block:
+        - { command: look, register: out }
+        - { debug: { msg: "{{ item }}" }, loop: "{{ out.stdout_lines }}" }`;
+  expect(findingsOf(role, { hosts: ['debian-12'] })).toEqual([]);
+});

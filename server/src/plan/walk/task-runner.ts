@@ -164,12 +164,12 @@ class TaskRunner {
     const items = controlled instanceof TemplateError ? controlled : itemsOfLoop(task, controlled, whole.evaluation);
     if (items instanceof TemplateError) {
       // An undefined loop is forgiven if the conditions are false without it. Any other error in it is not.
-      if (items.kind === 'undefined') this.conditionsWithoutLoop(whole);
+      if (items.kind === 'undefined') this.conditionsWithoutLoop(whole, loop);
       if (!whole.run.skippedBy) whole.run.fault = templateFault(items, 'loop');
       return [this.finish(whole)];
     }
     const { input } = whole.evaluation;
-    if (input) this.conditionsWithoutLoop(whole);
+    if (input) this.conditionsWithoutLoop(whole, loop);
     if (whole.run.skippedBy || items.length === 0) {
       whole.run.skippedBy ??= 'empty-loop';
       whole.evaluation.input = undefined;
@@ -208,10 +208,12 @@ class TaskRunner {
     return this.host.scope(this.frame, this.task);
   }
 
-  private conditionsWithoutLoop({ run }: Attempt): void {
+  private conditionsWithoutLoop({ run }: Attempt, { variable, indexVariable }: Loop): void {
     const evaluation = new Evaluation(this.scope);
     const { falseAt, doubt } = evaluation.all(conditionsOf({ frame: this.frame, task: this.task }));
-    if (evaluation.input) return;
+    // The user gives a missing input, but nobody gives the item.
+    if (evaluation.missing.some((name) => name === variable || name === indexVariable || name === 'ansible_loop')) return;
+    if (evaluation.input) run.input = evaluation.input;
     if (falseAt) run.skippedBy = falseAt;
     else run.doubt = weightier(run.doubt, doubt);
   }

@@ -1,5 +1,7 @@
 import { groupBy } from '../../base/cache';
-import { encloses } from '../../base/source';
+import { contains, encloses } from '../../base/source';
+import { extentOf } from '../../jinja/ast';
+import { isDefaultFilter } from '../../model/expressions';
 import { meantBy } from '../../model/spelling';
 import { builtinName } from '../../model/task-action';
 import { varsOf } from '../../model/variables';
@@ -23,6 +25,12 @@ function refusesIt({ site, parent: test }: Subexpression): boolean {
   return builtinName(site.owner.module) === (holdsIfSet ? 'fail' : 'assert');
 }
 
+/** In `new_name | default(old_name)`, the author means two names. */
+function isFallbackFor(name: string, { site, node, parent }: Subexpression): boolean {
+  if (parent?.kind !== 'filter' || parent.input === node || !isDefaultFilter(parent.name)) return false;
+  return freeNamesIn(site).some((each) => each.node.name === name && contains(extentOf(parent.input), each.node));
+}
+
 function undefinedIn(expressions: ExpressionIndex, sites: Sites): Map<string, Subexpression[]> {
   const uses = sites.find(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
   return groupBy(uses, ({ node }) => node.name);
@@ -44,6 +52,7 @@ function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly S
   if (right === undefined || flow.definitionsOf(right).some(isDefinedFromIt)) return;
   // A key such as `name` stands in many files, which says nothing.
   if (uses.every(refusesIt) || (ofItem === undefined ? isInput(expressions, name) : isSetByProject(context.project, name))) return;
+  if (uses.every((use) => isFallbackFor(right, use))) return;
   // A template may be that of a vars file.
   if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) return;
   const isOptional = uses.some(({ hasFallback }) => hasFallback);

@@ -13,6 +13,7 @@ import { Evaluation, namesInCondition, type Scope } from '../../plan/query/scope
 import { allConditions, conditionsOf, isReached, type HostPlan, type Step } from '../../plan/query/steps';
 import { atMost } from '../engine/findings';
 import type { Fix, Rule, Severity, Visit } from '../engine/rule';
+import { isEnsured } from '../expressions/ensured';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { accessesIn, accessOf, parentOf, type Subexpression } from '../expressions/subexpressions';
 import { guess } from '../fixes/fix';
@@ -132,10 +133,10 @@ function checkUnguarded(expressions: ExpressionIndex, visit: Visit, name: string
   const { falseAt, doubt, error } = evaluation.all(conditionsOf(step).filter(({ node }) => !shared.has(textOf(node))));
   if (falseAt || doubt) return;
   const { task } = step;
-  const ofTask = (): unknown =>
-    task.that.length > 0 ? evaluation.all(task.that).error?.error : evaluation.expand([task.loop?.value ?? null, task.args]);
-  const failure = error?.error ?? ofTask();
+  const asserted = error ? undefined : evaluation.all(task.that).error;
+  const failure = (error ?? asserted)?.error ?? (task.that.length > 0 || evaluation.expand([task.loop?.value ?? null, task.args]));
   if (!isOfSkipped(failure) || !(isReached(run) || run.doubt?.variable === name)) return;
+  if (isEnsured(expressions, visit, condition, task.that.slice(0, asserted ? task.that.indexOf(asserted.condition) : 0))) return;
   // Whoever switches a task on may know that the host has what the earlier one looks for.
   report(expressions, visit, failure, expressions.context.plans.includes(plan) ? 'warning' : 'hint', condition);
 }
