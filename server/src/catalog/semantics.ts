@@ -67,6 +67,8 @@ export interface Semantics {
   readonly firstFoundFollowsAction: boolean;
   /** `delegate_to: ''` fails the task. Otherwise only a template that gives nothing does. */
   readonly refusesEmptyDelegate: boolean;
+  /** `include_vars` with `dir` enters linked folders. */
+  readonly varsFolderFollowsLinks: boolean;
   /** The oldest Python in which modules run. */
   readonly minTargetPython: readonly [major: number, minor: number];
 }
@@ -106,6 +108,7 @@ function semanticsOf(minor: number): Semantics {
     loopResultHasSkipped: minor <= 20,
     firstFoundFollowsAction: minor >= 21,
     refusesEmptyDelegate: minor >= 22,
+    varsFolderFollowsLinks: minor >= 16,
     minTargetPython: minor >= 20 ? [3, 9] : minor >= 18 ? [3, 8] : minor === 17 ? [3, 7] : [2, 7],
   };
 }

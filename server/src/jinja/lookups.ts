@@ -20,20 +20,26 @@ function lookup(options: string, doc: string, run: (context: Context, terms: Val
   });
 }
 
+const causeOf = (name: string, call = `'${name}'`): Cause => ({
+  kind: name === 'random_choice' ? 'random' : 'lookup',
+  text: `lookup(${call})`,
+  lookup: name,
+});
+
 /** A lookup that asks the controller or the network when it runs. */
 function external(name: string, options: string, doc: string, givesText = true): Plugin {
-  return lookup(options, doc, (_, terms, fallback = null) => {
-    const [first] = terms;
-    const cause: Cause = {
-      kind: name === 'random_choice' ? 'random' : 'lookup',
-      text: `lookup('${name}'${typeof first === 'string' && name === 'env' ? `, ${brief(first)}` : ''})`,
-      lookup: name,
-    };
-    // `env` gives its default as it is.
-    const isText = name !== 'env' || fallback === null || typeof fallback === 'string';
-    const one = (): Value => (isText ? new Unknown(cause, { type: 'str' }) : join(new Unknown(cause, { type: 'str' }), fallback, cause));
-    return givesText ? terms.map(one) : new Unknown(cause, { type: 'list' });
+  return lookup(options, doc, (_, terms) => {
+    const cause = causeOf(name);
+    return givesText ? terms.map(() => new Unknown(cause, { type: 'str' })) : new Unknown(cause, { type: 'list' });
   });
+}
+
+/** A default that is no text is given as it is. */
+function environment(_: Context, terms: Value[], fallback: Value = null): Value {
+  const [first] = terms;
+  const cause = causeOf('env', typeof first === 'string' ? `'env', ${brief(first)}` : undefined);
+  const text = (): Unknown => new Unknown(cause, { type: 'str' });
+  return terms.map(() => (fallback === null || typeof fallback === 'string' ? text() : join(text(), fallback, cause)));
 }
 
 function variable({ resolver, dialect }: Context, term: Value, fallback: Value | undefined): Value {
@@ -183,7 +189,7 @@ export const builtinLookups = (): Plugins => ({
     'A cell from the row of a CSV file that starts with the term.',
     false,
   ),
-  env: external('env', "default=''", 'An environment variable on the controller.'),
+  env: lookup("default=''", 'An environment variable on the controller.', environment),
   file: external('file', 'lstrip=false, rstrip=true', 'The content of a file on the controller.'),
   fileglob: external('fileglob', '', 'The files on the controller that match a wildcard.', false),
   first_found: external('first_found', 'files=[], paths=[], skip=false', 'The path of the first of these files that exists.', false),

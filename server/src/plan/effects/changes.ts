@@ -1,6 +1,7 @@
 import { cached, perObject } from '../../base/cache';
 import { collect, joined } from '../../base/lists';
 import { baseName } from '../../base/paths';
+import { isUsualFolder, namesContents } from '../../catalog/folders';
 import { packageModule } from '../../catalog/modules';
 import { toBoolean } from '../../jinja/python';
 import { type Dict } from '../../jinja/values';
@@ -47,8 +48,9 @@ class Call {
 
 function written(call: Call): Change[] {
   const [source = ''] = call.texts('src');
-  if (source.endsWith('/')) return call.file('unpack');
-  return call.file('write').map((each) => (each.name.endsWith('/') ? { ...each, name: each.name + baseName(source) } : each) as Change);
+  if (namesContents(source)) return call.file('unpack');
+  const named = (dest: string): string => (source !== '' && isUsualFolder(dest) ? `${dest.replace(/\/$/, '')}/${baseName(source)}` : dest);
+  return call.file('write').map((each) => ({ ...each, name: named(each.name) }) as Change);
 }
 
 function file(call: Call): Change[] {

@@ -1,5 +1,6 @@
 import { baseName } from '../../base/paths';
 import { shellCommands } from '../../base/shell';
+import { isUsualFolder } from '../../catalog/folders';
 import { programName } from '../../catalog/probes';
 import { TextCache } from '../../jinja/cache';
 import { daemonReload, type Change } from './effect';
@@ -36,15 +37,16 @@ const repositories = (names: Words, action: 'add' | 'remove' = 'add'): Change[] 
   names.flatMap((each) => each.split(',')).map((name) => ({ kind: 'repository', action, name }));
 
 /** The target of `cp` and its like. It may be a folder, so each source may end up inside it too. */
-function copied(words: Words, action: 'write' | 'link'): Change[] {
+function copied(words: Words, action: 'write' | 'link', isMove = false): Change[] {
   const operands = operandsOf(words);
   const [folder] = optionValues(words, /^(-t|--target-directory)$/);
   const target = folder ?? (operands.length > 1 ? operands.at(-1) : undefined);
   if (target === undefined) return [];
   const isTree = words.some((word) => /^(-[a-z]*[rRa]|--recursive|--archive)/.test(word));
-  const sources = folder !== undefined || /(\/|\/s?bin|\.d|\/system)$/.test(target) ? operands.filter((each) => each !== target) : [];
-  const names = sources.map((source) => `${target.replace(/\/$/, '')}/${baseName(source)}`);
-  return files(isTree ? 'unpack' : action, names.length > 0 ? names : [target]);
+  const sources = operands.filter((each) => each !== target);
+  const isFolder = folder !== undefined || isUsualFolder(target);
+  const names = isFolder ? sources.map((source) => `${target.replace(/\/$/, '')}/${baseName(source)}`) : [];
+  return [...files('remove', isMove ? sources : []), ...files(isTree ? 'unpack' : action, names.length > 0 ? names : [target])];
 }
 
 function account(kind: 'user' | 'group', words: Words): Change[] {
@@ -112,7 +114,7 @@ const PROGRAMS: Readonly<Record<string, (words: Words) => Change[]>> = {
   rm: (words) => files('remove', operandsOf(words)),
   sed: (words) => (words.some((word) => /^(-[a-zA-Z]*i|--in-place)/.test(word)) ? files('edit', operandsOf(words).slice(1)) : []),
   cp: (words) => copied(words, 'write'),
-  mv: (words) => copied(words, 'write'),
+  mv: (words) => copied(words, 'write', true),
   ln: (words) => copied(words, 'link'),
   install: (words) => {
     const rest = words.filter((_, at) => !/^-[mog]$/.test(words[at - 1] ?? ''));

@@ -2,5 +2,6 @@
 
 export { branchesNotTaken } from '../files/branches';
 export { Content, contentOfTrace, type Line } from '../files/content';
-export { filesOf, writtenBy, type FileAction, type HostFile } from '../files/host-files';
+export { filesOf, writtenBy } from '../files/file-log';
+export type { FileAction, HostFile } from '../files/host-file';
 export { templateCall, traceOf, type TemplateCall } from '../files/templates';

@@ -8,7 +8,7 @@ import { mergedOver } from '../../model/hash-merge';
 import { FREE_FORM } from '../../model/task-action';
 import { itemsOf } from '../../model/values';
 import { mergeTables, valuesTable, varsOf, type Definition, type VarTable } from '../../model/variables';
-import { filesBelow } from '../../project/yaml-files';
+import { walkFolder } from '../../project/source-files';
 import { expandQuietly } from '../scope/evaluation';
 import type { HostRun } from './host-run';
 import { findDataFile, onController } from '../scope/lookups';
@@ -75,11 +75,11 @@ function filesInFolder({ host, frame, task, run }: Attempt, args: Dict, name: st
   const extensions = [args.get('extensions') ?? ['yaml', 'yml', 'json']].flat().map(str);
   const ignored = [args.get('ignore_files') ?? []].flat().map(str);
   const pattern = args.get('files_matching');
-  // Unlike the loader of `group_vars`, it takes hidden files and backups too.
-  const files = filesBelow(host.project.workspace, folder, undefined, () => false)
+  const files = walkFolder(host.project, folder, host.context.setup.semantics.varsFolderFollowsLinks)
     .filter((file) => relativePath(folder, file).split('/').length <= depth)
     .filter((file) => (!pattern || matches(file, str(pattern))) && !ignored.some((each) => matches(file, `${each}$`)))
     .sort((a, b) => (dirName(a) === dirName(b) ? 0 : dirName(a) < dirName(b) ? -1 : 1));
+  if (!files.every((file) => host.project.mayRead(file))) return onController(name);
   const isValid = (file: string): boolean => extensions.includes(extension(file).slice(1));
   const invalid = toBoolean(args.get('ignore_unknown_extensions') ?? false) ? undefined : files.find((file) => !isValid(file));
   return invalid
