@@ -148,3 +148,36 @@ describe('rolecast diff of a role whose tasks are all off by default', { timeout
     expect([status, stdout]).toEqual([1, expect.stringMatching(/off_wanted: true.*− Say/s)]);
   });
 });
+
+describe('rolecast diff of a role with several entry points', { timeout: 60_000 }, () => {
+  const ENTRIES = `
+#- roles/r/tasks/setup.yml
+- { name: Set up, command: 'echo old {{ kind }}' }
+#- roles/r/tasks/spare.yml
+- { name: Spare, command: 'echo old {{ kind }}' }`;
+  const SITE = `- hosts: x\n  roles: [r]\n  tasks:\n    - import_role: { name: r, tasks_from: setup }${ENTRIES}`;
+
+  it.each([
+    ['setup', 'Set up'],
+    ['spare', 'Spare'],
+  ])('shows a change to the tasks of %s', async (entry, task) => {
+    const { diff, replace } = start(SITE);
+    replace(`roles/r/tasks/${entry}.yml`, 'old', 'new');
+    const { status, stdout } = await diff();
+    expect([status, stdout.match(/~ .*(?=:)(?=.*'echo new a')/g)]).toEqual([1, [`~ ${task}`]]);
+    expect(stdout.match(/^ +(Some|Changed).*/gm)).toEqual([`  Some changes show only at the entry point ${entry}.`]);
+  });
+
+  it('shows a new default at those that the project calls', async () => {
+    const { diff, replace } = start(SITE);
+    replace('roles/r/defaults/main.yml', 'kind: a', 'kind: c');
+    const { stdout } = await diff();
+    expect([stdout.includes("'echo old a' → 'echo old c'"), stdout.includes('Spare')]).toEqual([true, false]);
+  });
+
+  it('keeps to a chosen one', async () => {
+    const { diff, replace } = start(SITE);
+    replace('roles/r/tasks/setup.yml', 'old', 'new');
+    expect((await diff('--tasks-from', 'main')).status).toBe(0);
+  });
+});

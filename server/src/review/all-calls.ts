@@ -1,11 +1,13 @@
 import { groupBy } from '../base/cache';
 import { firstFew } from '../base/words';
 import { Analysis } from '../plan/query/analysis';
-import type { Scenario } from '../plan/query/setup';
+import { withConfig, type Scenario, type Setup } from '../plan/query/setup';
+import { realCallSitesOf } from '../project/call-sites';
+import { entryPointsOf, filesReachedFrom } from '../project/entry-points';
 import { furtherCalls } from '../rules/engine/further-calls';
 import type { Delta, PossibleDelta } from './changes';
 import { analyseForReview, analyseVersion, twinRoute } from './counterpart';
-import { diffAtCall, isChange, mergeDiffs, subjectOf, unseenNotes, type Diff, type VersionDiff } from './diff';
+import { diffAtCall, isChange, mergeDiffs, subjectOf, unseenNotes, type Diff } from './diff';
 
 // A change that does nothing as one play calls a role may show with the values that another gives it.
 
@@ -49,36 +51,77 @@ function* differsAlone({ setup: old }: Analysis, { setup }: Analysis): Generator
   return hosts.some(({ deltas }) => deltas.some((delta) => isChange(delta) && delta.kind !== 'finding' && delta.kind !== 'possible'));
 }
 
-/** Two versions of a playbook, or of a role at each call that gives it other values. `current` was made with `scenario`. */
+/** The other entry points that an edit may touch. Of those that the project does not call, only an edit of their own tasks counts. */
+function furtherEntries({ role, project, tasksFrom }: Setup, scenario: Scenario, edited: readonly string[]): string[] {
+  const chosen = withConfig(project, scenario);
+  if (!role || (chosen.tasksFrom ?? chosen.callSite) !== undefined || edited.length === 0) return [];
+  const called = new Set(realCallSitesOf(role).map((site) => site.tasksFrom));
+  const isAnyTouched = edited.some((path) => !role.files('tasks').includes(path));
+  const own = filesReachedFrom(role, tasksFrom);
+  const isTouched = (name: string): boolean =>
+    (isAnyTouched && called.has(name)) ||
+    filesReachedFrom(role, name).some((path) => edited.includes(path) && (called.has(name) || !own.includes(path)));
+  return [...new Set([...called, ...entryPointsOf(role)])].flatMap((name) =>
+    name !== undefined && name !== tasksFrom && role.entryFiles('tasks', name).length > 0 && isTouched(name) ? name : [],
+  );
+}
+
+/** Another way to run the role. */
+interface Call {
+  readonly kind: keyof typeof WORDS;
+  readonly name: string;
+  readonly choices: Scenario;
+}
+
+const WORDS = {
+  entry: { only: 'Some changes show only at the entry point', left: 'Not compared at the entry point' },
+  route: { only: 'Some changes show only as the role is called at', left: 'Not compared with the values that it gets at' },
+};
+
+function notesOn(calls: readonly Call[], words: 'only' | 'left'): string[] {
+  return [...groupBy(calls, ({ kind }) => kind)].map(
+    ([kind, some]) => `${WORDS[kind][words]} ${firstFew([...new Set(some.map(({ name }) => name))], MAX_LISTED_CALLS)}.`,
+  );
+}
+
+/** Two versions of a playbook, or of a role at each entry point and each call that gives it other values. `current` was made with `scenario`. */
 export function* diffAtAllCalls(old: Analysis | undefined, current: Analysis, scenario: Scenario): Generator<void, Diff> {
   const first = yield* diffAtCall(old, current);
-  const { role, tasksFrom } = current.setup;
-  const diffs: VersionDiff[] = [first];
-  const [shown, telling, left] = [new Set(sureSubjects(first)), new Set<string>(), new Set<string>()];
-  for (const route of role && old ? furtherCalls(role, { ...scenario, tasksFrom }) : []) {
-    const after = analyseForReview(current.setup, { ...scenario, callSite: route.id, route });
-    if (isOutsideLimit(after)) continue;
-    if (!old?.setup.role || !twinRoute(old.setup.role, route) || diffs.length >= MAX_COMPARED_CALLS) {
-      left.add(route.id);
-      continue;
-    }
-    const diff = yield* diffAtCall(analyseVersion(old.setup.project.workspace, after.setup), after);
+  const { role, tasksFrom, callSite } = current.setup;
+  const oldRole = old?.setup.role;
+  if (!role || !oldRole) return { ...first, notes: [...unseenNotes([first]), ...first.notes] };
+  const calls = [
+    ...furtherEntries(current.setup, scenario, first.edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
+    ...furtherCalls(role, { ...scenario, tasksFrom }).map((route): Call => ({
+      kind: 'route',
+      name: route.id,
+      choices: { callSite: route.id, route },
+    })),
+  ];
+  const [diffs, shown] = [[first], new Set(sureSubjects(first))];
+  const [telling, left]: [Call[], Call[]] = [[], []];
+  for (const call of calls) {
+    const { route } = call.choices;
+    const isPaired = diffs.length < MAX_COMPARED_CALLS && (!route || twinRoute(oldRole, route));
+    const after = isPaired ? analyseForReview(current.setup, { ...scenario, ...call.choices }) : undefined;
+    if (!after) left.push(call);
+    if (!after || isOutsideLimit(after)) continue;
+    const diff = yield* diffAtCall(analyseVersion(oldRole.project.workspace, after.setup), after);
     diffs.push(diff);
-    if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.add(route.id);
+    if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.push(call);
   }
-  const listed = (ids: ReadonlySet<string>): string => firstFew([...ids], MAX_LISTED_CALLS);
   const { hosts, problems, notes } = diffs.length > 1 ? mergeDiffs(withoutRepeats(diffs)) : first;
   const isAllClear = !hosts.some(({ deltas }) => deltas.some(isChange));
-  const hidesChange = old && current.setup.callSite && first.isRoleEdited && isAllClear && (yield* differsAlone(old, current));
+  const hidesChange = callSite && first.edited.length > 0 && isAllClear && (yield* differsAlone(old, current));
   return {
     hosts,
     problems,
     notes: [
       ...unseenNotes(diffs),
       ...notes,
-      ...(telling.size > 0 ? [`Some changes show only as the role is called at ${listed(telling)}.`] : []),
+      ...notesOn(telling, 'only'),
       ...(hidesChange ? ['The role does differ when it is planned alone, without the values that it is called with.'] : []),
-      ...(left.size > 0 ? [`Not compared with the values that it gets at ${listed(left)}.`] : []),
+      ...notesOn(left, 'left'),
     ],
   };
 }

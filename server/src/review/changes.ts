@@ -94,7 +94,8 @@ export interface FindingDelta extends Placed {
 /** Code that has changed, and whose effect no plan shows. */
 export interface PossibleDelta extends Placed {
   readonly kind: 'possible';
-  readonly of: 'task' | 'variable' | 'file' | 'plugin' | 'encrypted' | 'settings';
+  /** A `call` is one that is not followed, and an `input` is a variable that only a role outside the project may read. */
+  readonly of: 'task' | 'variable' | 'file' | 'plugin' | 'encrypted' | 'settings' | 'call' | 'input';
   /** The variables whose values decide whether it makes a difference. */
   readonly variables: readonly string[];
 }

@@ -18,6 +18,7 @@ import { Redefinitions } from './options/redefinitions';
 import { searchOptions, type HostSearch } from './options/search';
 import { otherSystemNotes } from './other-systems';
 import { missingFiles } from './release-files';
+import { unfollowedDeltas, unfollowedIncludes } from './unfollowed';
 import { variableDeltas } from './variable-changes';
 
 // All that differs between two versions, hosts or releases of Ansible. Each function yields between plans, so that a caller can answer
@@ -49,8 +50,8 @@ export interface VersionDiff extends Diff {
   readonly unread: readonly string[];
   /** Variables with a new value. Only given if nothing else has changed. */
   readonly idle: readonly string[];
-  /** Whether a file of the role itself has changed. */
-  readonly isRoleEdited: boolean;
+  /** The changed files of the role itself. */
+  readonly edited: readonly string[];
 }
 
 const MAX_LISTED = 5;
@@ -156,11 +157,11 @@ export function unseenNotes(diffs: readonly VersionDiff[]): string[] {
 /** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */
 export function* diffAtCall(before: Analysis | undefined, after: Analysis | undefined): Generator<void, VersionDiff> {
   const { setup } = after ?? before ?? {};
-  if (!setup) return { ...mergeDiffs([]), unread: [], idle: [], isRoleEdited: false };
+  if (!setup) return { ...mergeDiffs([]), unread: [], idle: [], edited: [] };
   for (const side of [before, after]) if (side) yield* side.work(false);
   const differences: PlanDifference[] = [];
   for (const [at, plan] of ((after ?? before)?.plans ?? []).entries()) {
-    const nothing: HostPlan = { ...plan, steps: [] };
+    const nothing: HostPlan = { ...plan, steps: [], unfollowed: [] };
     differences.push(comparePlans(before?.plans[at] ?? nothing, after?.plans[at] ?? nothing));
     yield;
   }
@@ -172,7 +173,12 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
   const searched = isSearched ? yield* searchOptions([before?.setup, after?.setup], differences, files, redefinitions) : undefined;
   const all = differences.map((difference, at) => {
     const [deltas, search] = [deltasOf(difference), searched?.hosts[at]];
-    return [...deltas, ...(search ? deltasBehindOptions(search, deltas) : []), ...opaqueDeltas(setup, files)];
+    return [
+      ...deltas,
+      ...(search ? deltasBehindOptions(search, deltas) : []),
+      ...opaqueDeltas(setup, files),
+      ...unfollowedDeltas(difference, redefinitions),
+    ];
   });
   const touched = [
     ...new Set([
@@ -191,13 +197,18 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
     return hostDiff(setup, difference, [...(all[at] ?? []), ...findings]);
   });
   const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
+  const isAllClear = !hosts.some(({ deltas }) => deltas.some(isChange));
+  const includes = isAllClear ? unfollowedIncludes(after?.plans ?? []) : [];
   return {
     hosts,
     problems,
-    notes: before ? otherSystemNotes(before.setup, setup, files) : [],
+    notes: [
+      ...(before ? otherSystemNotes(before.setup, setup, files) : []),
+      ...(includes.length > 0 ? [`Not followed: ${firstFew(includes, MAX_LISTED)}.`] : []),
+    ],
     unread: unreadFiles(setup, searched?.unread ?? [], differences),
-    idle: hosts.some(({ deltas }) => deltas.some(isChange)) ? [] : idleVariables(differences, redefinitions),
-    isRoleEdited: files.some(({ path, kind }) => kind === 'other' && isInside(setup.path, path)),
+    idle: isAllClear ? idleVariables(differences, redefinitions) : [],
+    edited: files.flatMap(({ path, kind }) => (kind === 'other' && isInside(setup.path, path) ? path : [])),
   };
 }
 

@@ -29,9 +29,9 @@ const OWN_LEVELS: ReadonlySet<Binding['level']> = new Set([
 
 /** The project's own variables, each as the last role or play that has it leaves it. */
 export const variablesOf = perObject((plan: HostPlan): Map<string, Defined> => {
-  const lastScopes = new Map(plan.steps.map(({ frame, scope }) => [frame.role ?? frame.play, scope]));
+  const lastScopes = new Map([...plan.unfollowed, ...plan.steps].map(({ scope }) => [scope.frame.role ?? scope.frame.play, scope]));
   const [variables, seen] = [new Map<string, Defined>(), new Set<string>()];
-  for (const scope of plan.steps.length > 0 ? [plan.scope, ...[...lastScopes.values()].reverse()] : []) {
+  for (const scope of lastScopes.size > 0 ? [plan.scope, ...[...lastScopes.values()].reverse()] : []) {
     for (const name of scope.names()) {
       const binding = seen.has(name) ? undefined : scope.binding(name);
       seen.add(name);

@@ -132,15 +132,17 @@ function variableWording({ before, after }: Pick<VariableDelta, 'before' | 'afte
   };
 }
 
-const OPAQUE_FILES: Partial<Record<PossibleDelta['of'], string>> = {
+const OPAQUE: Partial<Record<PossibleDelta['of'], string>> = {
   plugin: 'is a plugin, which Rolecast does not run',
   encrypted: 'is encrypted',
   settings: 'plans follow only some of its settings',
+  input: 'may be for a role that is not in the project',
 };
 
 function possibleWording({ of, variables, isGone }: PossibleDelta): Wording {
-  const opaque = OPAQUE_FILES[of];
-  if (opaque) return { mark: '?', detail: [` has changed, and ${opaque}`] };
+  const opaque = OPAQUE[of];
+  if (opaque) return { mark: '?', detail: [` ${isGone ? 'is gone' : 'has changed'}, and ${opaque}`] };
+  if (of === 'call') return { mark: '?', detail: [` is not followed, and its call ${isGone ? 'is gone' : 'is new or has changed'}`] };
   const names = firstFew(
     variables.map((name) => `\`${name}\``),
     MAX_NAMED,

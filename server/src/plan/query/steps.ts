@@ -19,6 +19,7 @@ export {
   type Problem,
   type Run,
   type Step,
+  type Unfollowed,
   type Verdict,
   type Visit,
 } from '../walk/steps';

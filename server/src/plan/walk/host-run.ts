@@ -14,7 +14,7 @@ import { anything } from '../scope/shared-unknowns';
 import { withAncestors } from '../scope/play-scope';
 import { inventoryName, hostScopeOf, type Reads, type HostScope } from '../scope/host-scope';
 import { groupsOn } from '../setup/setup';
-import { refusedDeed, type Problem, type Step } from './steps';
+import { refusedDeed, type Problem, type Step, type Unfollowed } from './steps';
 
 /** Why the tasks that follow are not run: a failure on its way to a `rescue`, or a `meta` task. */
 export type Halt = 'failure' | 'end_role' | 'end_host' | 'limit';
@@ -38,6 +38,7 @@ export function initialState(context: PlanContext, host: Host): HostState {
 export class HostRun {
   readonly steps: Step[] = [];
   readonly problems: Problem[] = [];
+  readonly unfollowed: Unfollowed[] = [];
   halt: Halt | undefined;
   /** Set inside a dynamic include: what Ansible refuses on loading its file or role. */
   refusals: Refusal[] | undefined;

@@ -177,6 +177,7 @@ export function walkPlaybook(walker: Walker, path: string, isSure: (play: Play) 
       if (typeof written === 'string' && isOwnFile(host.project, written, path))
         host.report('refused', item.target, `there is no playbook ${written}.`);
       else host.report('unresolved', item.target, `The playbook ${item.node.file.slice(item.target)} is not in the project.`);
+      host.unfollowed.push({ name: item.node.file.slice(item.target), node: item.node, scope: around });
       host.loseTrack({ kind: 'include', text: 'a playbook that is not in the project' });
     }
   }

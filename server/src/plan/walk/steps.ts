@@ -10,6 +10,7 @@ import type { Condition } from '../../model/keywords';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import type { Role } from '../../project/role';
+import type { YamlNode } from '../../yaml/nodes';
 import type { EffectLog } from '../effects/log';
 import type { Assumption } from '../variants/assumptions';
 import type { Fault } from '../scope/fault';
@@ -133,6 +134,13 @@ export interface Step {
   readonly before: EffectLog | undefined;
 }
 
+/** A call of a role, task file or playbook that is not in the project. */
+export interface Unfollowed {
+  readonly name: string;
+  readonly node: YamlNode;
+  readonly scope: Scope;
+}
+
 /** Something that kept a part of the plan from being made. */
 export interface Problem {
   /** `refused`: Ansible would not load it. `unresolved`: it is not in the project, or only a real run knows it. */
@@ -163,6 +171,8 @@ export interface HostPlan {
   /** The variables at the end, as a last task of the role or play would see them. */
   readonly scope: Scope;
   readonly problems: readonly Problem[];
+  /** Those of includes are among the steps. */
+  readonly unfollowed: readonly Unfollowed[];
   /** Options that were changed: so that the call site calls the role at all, or to look behind the defaults. */
   readonly assumptions: readonly Assumption[];
 }

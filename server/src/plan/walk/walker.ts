@@ -209,8 +209,9 @@ export class Walker {
     if (resolution.kind === 'tasks' || resolution.kind === 'role') return this.include(task, resolution, frame, NO_VARS);
     const cause: Cause = resolution.kind === 'unknown' ? resolution.cause : { kind: 'include', text: 'a file that could not be imported' };
     this.loseTrack(cause, namesAtRisk(task, frame));
-    if (resolution.kind === 'fault') refuseImport(host, task, resolution.fault);
-    else if (args !== undefined) host.report('unresolved', task.node, `"${taskTitle(task)}" is not followed: it depends on ${cause.text}.`);
+    if (resolution.kind === 'fault') return refuseImport(host, task, resolution.fault);
+    if (args !== undefined) host.report('unresolved', task.node, `"${taskTitle(task)}" is not followed: it depends on ${cause.text}.`);
+    if (typeof name === 'string') host.unfollowed.push({ name, node: task.node, scope: host.scope(frame, task) });
   }
 
   /** Whether to go into a file or role again. A retry loop made of includes is followed once. */
@@ -271,7 +272,9 @@ export class Walker {
       if (!frame.role && hasTemplates(rawValue(call.nameNode)) && host.context.isPublic(call, undefined)) this.expose({ role, parts: {} });
       this.callRole(role, call, {}, frame, NO_VARS);
     } else {
-      const cause = absentRole(typeof name === 'string' ? name : call.node.file.slice(call.nameNode));
+      const written = typeof name === 'string' ? name : call.node.file.slice(call.nameNode);
+      const cause = absentRole(written);
+      host.unfollowed.push({ name: written, node: call.node, scope: host.scope(frame) });
       this.loseTrack(cause);
       host.report('unresolved', call.nameNode, `What follows may depend on ${cause.text}.`);
     }

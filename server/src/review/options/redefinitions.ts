@@ -12,7 +12,7 @@ import { variablesOf } from '../variable-changes';
 
 // Which code a change can affect at all, judged by the words in it. It spares evaluating the rest.
 
-const writtenText = perObject(({ value, node }: Definition): string => repr(value) + vaultsIn(node));
+export const writtenText = perObject(({ value, node }: Definition): string => repr(value) + vaultsIn(node));
 const wordsIn = perObject((definition: Definition): readonly string[] => writtenText(definition).match(/\w+/g) ?? []);
 
 /** By name, and those of each vars file by file and name too, since a later definition may hide them. */
@@ -28,6 +28,7 @@ function definitionsOf(plan: HostPlan): Map<string, Definition> {
     const place = relocated(plan.scope, path);
     for (const [name, definition] of varsOf(project.load(path)?.root)) definitions.set(`${place} ${name}`, definition);
   }
+  for (const { task } of plan.steps) if (task.register) definitions.set(`register ${task.register}`, { name: task.register, value: null });
   return definitions;
 }
 
