@@ -181,3 +181,15 @@ describe('rolecast diff of a role with several entry points', { timeout: 60_000 
     expect((await diff('--tasks-from', 'main')).status).toBe(0);
   });
 });
+
+it('does not put a change down to the machines of a call that has none', { timeout: 60_000 }, async () => {
+  const repo = repository(`${ROLE.replace('#- ansible.cfg', '#- ansible.cfg\n[defaults]\ninventory = hosts.ini')}
+#- roles/r/tasks/setup.yml
+- ping:
+#- site.yml
+- { hosts: x, vars: { kind: b }, roles: [r] }
+- { hosts: y, tasks: [{ import_role: { name: r, tasks_from: setup } }] }`);
+  repo.replace('roles/r/templates/b.j2', 'old', 'new');
+  const { hosts } = JSON.parse((await repo.rolecast('diff', 'roles/r', '--base', 'HEAD', '--format', 'json')).stdout);
+  expect(new Set(hosts.flatMap(({ changed, machines }) => (changed ? machines : [])))).toEqual(new Set(['x1']));
+});

@@ -252,6 +252,12 @@ function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
   return delta.kind !== 'variable' || hasBothValues(delta) || !all.some((other) => other.name === delta.name && hasBothValues(other));
 }
 
+/** One system may stand for other machines at each call. Only those that get a change are named with it. */
+function affected(same: readonly HostDiff[]): readonly HostDiff[] {
+  const changed = same.filter(({ deltas }) => deltas.some(isChange));
+  return changed.length > 0 ? changed : same;
+}
+
 /** One report for several roles and playbooks. What two of them share stands once. */
 export function mergeDiffs(diffs: readonly Diff[]): Diff {
   const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
@@ -265,8 +271,8 @@ export function mergeDiffs(diffs: readonly Diff[]): Diff {
       .slice(0, 1)
       .map((first) => ({
         ...first,
-        machines: distinct(same.flatMap(({ machines }) => machines)),
-        groups: distinct(same.flatMap(({ groups }) => groups)),
+        machines: distinct(affected(same).flatMap(({ machines }) => machines)),
+        groups: distinct(affected(same).flatMap(({ groups }) => groups)),
         deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()]
           .filter(isTelling)
           .filter(isNoRepeat),
