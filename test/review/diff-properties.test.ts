@@ -4,7 +4,7 @@ import { analyse, finish } from '../../server/src/plan/query/analysis';
 import { targetAt } from '../../server/src/plan/query/setup';
 import { MemoryFileSystem } from '../../server/src/project/memory-file-system';
 import { Workspace } from '../../server/src/project/workspace';
-import { diffVersions, isChange } from '../../server/src/review/diff';
+import { diffAtCall, isChange } from '../../server/src/review/diff';
 
 // Roles are generated as data, so that a few lines can tell what a run does with each choice of options and each result of a command.
 
@@ -131,7 +131,7 @@ function changesBetween(...versions: Record<string, string>[]) {
   const [before, after] = versions.map((files) =>
     analyse(targetAt(new Workspace(new MemoryFileSystem(files), ['/role']), '/role', '/role'), { hosts: ['debian-12'] }),
   );
-  const { deltas } = finish(diffVersions(before, after)).hosts[0]!;
+  const { deltas } = finish(diffAtCall(before, after)).hosts[0]!;
   return deltas.filter((delta) => isChange(delta) && delta.kind !== 'finding').map(({ kind, name }) => `${kind} ${name}`);
 }
 

@@ -15,6 +15,7 @@ const DOCKER = play('roles: [others.docker]');
 describe('rolecast diff with a role that is not in the project', { timeout: 60_000 }, () => {
   it.each([
     play('roles: [{ role: others.docker, edition: ce }]'),
+    play('become_user: ce, roles: [others.docker]'),
     play("roles: [{ role: others.docker, when: edition == 'ce' }]"),
     play('tasks: [{ import_role: { name: others.docker }, vars: { edition: ce } }]'),
     play("tasks: [{ block: [{ import_role: { name: others.docker } }], when: edition == 'ce' }]"),

@@ -2,15 +2,15 @@ import { InputError } from '../base/errors';
 import { baseName, fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../git/git-workspace';
 import { analyse, finish, type Analysis } from '../plan/query/analysis';
-import { diffAtAllCalls } from '../review/all-calls';
 import { analyseForReview, analyseLike, analyseVersion, targetIn } from '../review/counterpart';
 import type { Problem } from '../plan/query/steps';
-import { diffVersions, isChange, type Diff } from '../review/diff';
+import { isChange, type Diff } from '../review/diff';
 import { projectMove, targetMove, type Move } from '../review/moves';
 import { targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { targetTitle } from '../plan/query/summary';
 import { projectFor } from '../project/project';
 import type { Workspace } from '../project/workspace';
+import { diffTargets, diffVersions } from '../review/versions';
 import { oneOf, onePath, parseFlags, type Command } from './command';
 import { diffJson, diffMarkdown, diffText } from './diff-formats';
 import type { Comparison } from '../review/report';
@@ -60,7 +60,7 @@ async function againstRef({ workspace, path, scenario, cwd }: Request, ref: stri
       ...labels,
       old,
       current: undefined,
-      work: diffVersions(old, undefined),
+      work: diffVersions(old, undefined, scenario),
       title: targetTitle(old.setup),
       notes: [`It has been removed since ${ref}.`],
     };
@@ -71,7 +71,7 @@ async function againstRef({ workspace, path, scenario, cwd }: Request, ref: stri
     ...labels,
     old,
     current,
-    work: diffAtAllCalls(old, current, scenario),
+    work: diffVersions(old, current, scenario),
     title: targetTitle(current.setup),
     notes: old ? callNote(old.setup, current.setup) : [`It is new since ${ref}.`],
   };
@@ -90,7 +90,7 @@ function againstOther({ workspace, path, scenario, cwd }: Request, otherPath: st
   return {
     old,
     current,
-    work: diffVersions(old, current),
+    work: diffTargets(old, current, scenario),
     title,
     before: label(old),
     after: label(current),

@@ -1,13 +1,15 @@
 import { groupBy } from '../base/cache';
+import { isInside, resolvePath } from '../base/paths';
 import { firstFew } from '../base/words';
 import { Analysis } from '../plan/query/analysis';
 import { withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { realCallSitesOf } from '../project/call-sites';
 import { entryPointsOf, filesReachedFrom } from '../project/entry-points';
 import { furtherCalls } from '../rules/engine/further-calls';
-import type { Delta, PossibleDelta } from './changes';
+import type { Delta } from './changes';
 import { analyseForReview, analyseVersion, twinRoute } from './counterpart';
-import { diffAtCall, isChange, mergeDiffs, subjectOf, unseenNotes, type Diff } from './diff';
+import { diffAtCall, isChange, subjectOf, type Diff, type VersionDiff } from './diff';
+import { joinDiffs } from './merge';
 
 // A change that does nothing as one play calls a role may show with the values that another gives it.
 
@@ -17,29 +19,6 @@ const MAX_LISTED_CALLS = 3;
 
 const isOutsideLimit = ({ setup: { scenario, fleet } }: Analysis): boolean =>
   scenario.limit !== undefined && fleet.members.every(({ standsInFor }) => standsInFor !== undefined);
-
-/** Whether a change is the one that another call could only suspect. A file as a whole, or a task that is gone, has no place to match. */
-function explains(change: Delta, { location, of, isGone }: PossibleDelta): boolean {
-  if (change.kind === 'possible' || !location || change.location?.file.path !== location.file.path) return false;
-  return of === 'file' || isGone || change.location.start === location.start;
-}
-
-/** Each change stays with the first call that has it as it stands, or else with the first that has it under other options. */
-function withoutRepeats(diffs: readonly Diff[]): Diff[] {
-  const all = diffs.flatMap(({ hosts }, call) => hosts.flatMap(({ host, deltas }) => deltas.map((delta) => ({ call, host, delta }))));
-  const bySubject = groupBy(all, ({ host, delta }) => `${host.id} ${subjectOf(delta)} ${delta.kind === 'argument' && delta.argument}`);
-  const kept = [...bySubject.values()].flatMap((same) => {
-    const best = same.find(({ delta }) => !delta.under) ?? same[0];
-    return same.filter(({ call }) => call === best?.call);
-  });
-  const isExplained = ({ call, delta }: (typeof all)[number]): boolean =>
-    delta.kind === 'possible' && all.some((other) => other.call !== call && explains(other.delta, delta));
-  const deltas = new Set(kept.filter((each) => !isExplained(each)).map(({ delta }) => delta));
-  return diffs.map((diff) => ({
-    ...diff,
-    hosts: diff.hosts.map((host) => ({ ...host, deltas: host.deltas.filter((delta) => deltas.has(delta)) })),
-  }));
-}
 
 const isSure = (delta: Delta): boolean => isChange(delta) && !delta.under && delta.kind !== 'possible';
 const sureSubjects = ({ hosts }: Diff): string[] => hosts.flatMap(({ deltas }) => deltas.filter(isSure).map(subjectOf));
@@ -84,21 +63,23 @@ function notesOn(calls: readonly Call[], words: 'only' | 'left'): string[] {
   );
 }
 
-/** Two versions of a playbook, or of a role at each entry point and each call that gives it other values. `current` was made with `scenario`. */
-export function* diffAtAllCalls(old: Analysis | undefined, current: Analysis, scenario: Scenario): Generator<void, Diff> {
+/** Two versions of a role, at each entry point and each call that gives it other values. `current` was made with `scenario`. */
+export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scenario): Generator<void, Diff> {
   const first = yield* diffAtCall(old, current);
-  const { role, tasksFrom, callSite } = current.setup;
-  const oldRole = old?.setup.role;
-  if (!role || !oldRole) return { ...first, notes: [...unseenNotes([first]), ...first.notes] };
+  const { project, role, tasksFrom, callSite } = current.setup;
+  const oldRole = old.setup.role;
+  if (!role || !oldRole) return joinDiffs([first]);
+  const edited = first.changed.map((name) => resolvePath(project.root, name)).filter((path) => isInside(role.path, path));
   const calls = [
-    ...furtherEntries(current.setup, scenario, first.edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
+    ...furtherEntries(current.setup, scenario, edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
     ...furtherCalls(role, { ...scenario, tasksFrom }).map((route): Call => ({
       kind: 'route',
       name: route.id,
       choices: { callSite: route.id, route },
     })),
   ];
-  const [diffs, shown] = [[first], new Set(sureSubjects(first))];
+  const diffs: [VersionDiff, ...VersionDiff[]] = [first];
+  const shown = new Set(sureSubjects(first));
   const [telling, left]: [Call[], Call[]] = [[], []];
   for (const call of calls) {
     const { route } = call.choices;
@@ -110,18 +91,14 @@ export function* diffAtAllCalls(old: Analysis | undefined, current: Analysis, sc
     diffs.push(diff);
     if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.push(call);
   }
-  const { hosts, problems, notes } = diffs.length > 1 ? mergeDiffs(withoutRepeats(diffs)) : first;
-  const isAllClear = !hosts.some(({ deltas }) => deltas.some(isChange));
-  const hidesChange = callSite && first.edited.length > 0 && isAllClear && (yield* differsAlone(old, current));
-  return {
-    hosts,
-    problems,
-    notes: [
-      ...unseenNotes(diffs),
-      ...notes,
-      ...notesOn(telling, 'only'),
-      ...(hidesChange ? ['The role does differ when it is planned alone, without the values that it is called with.'] : []),
-      ...notesOn(left, 'left'),
-    ],
-  };
+  const diff = joinDiffs(diffs);
+  const isAllClear = !diff.hosts.some(({ deltas }) => deltas.some(isChange));
+  const hidesChange = callSite && edited.length > 0 && isAllClear && (yield* differsAlone(old, current));
+  const notes = [
+    ...diff.notes,
+    ...notesOn(telling, 'only'),
+    ...(hidesChange ? ['The role does differ when it is planned alone, without the values that it is called with.'] : []),
+    ...notesOn(left, 'left'),
+  ];
+  return { ...diff, notes };
 }

@@ -1,4 +1,3 @@
-import { groupBy } from '../base/cache';
 import { isInside, relativePath } from '../base/paths';
 import { firstFew } from '../base/words';
 import type { Host } from '../catalog/hosts';
@@ -44,14 +43,14 @@ export interface Diff {
   readonly problems: { readonly before: readonly Problem[]; readonly after: readonly Problem[] };
 }
 
-/** What has changed and yet shows nowhere. Another call of the role may show it. */
+/** With what has changed and yet shows nowhere. Another call of the role, or another play, may show it. */
 export interface VersionDiff extends Diff {
-  /** Files that no plan takes in, from the project's root. */
+  /** Files, from the project's root. */
+  readonly changed: readonly string[];
+  /** Those that no plan takes in. */
   readonly unread: readonly string[];
   /** Variables with a new value. Only given if nothing else has changed. */
   readonly idle: readonly string[];
-  /** The changed files of the role itself. */
-  readonly edited: readonly string[];
 }
 
 const MAX_LISTED = 5;
@@ -61,7 +60,8 @@ export function isChange(delta: Delta): boolean {
   return delta.kind !== 'variable' && !(delta.kind === 'finding' && delta.severity === 'hint');
 }
 
-const hasBothValues = (delta: Delta): boolean => delta.kind === 'variable' && delta.before !== undefined && delta.after !== undefined;
+export const hasBothValues = (delta: Delta): boolean =>
+  delta.kind === 'variable' && delta.before !== undefined && delta.after !== undefined;
 
 function handlersFired({ after, tasks, files, packages }: PlanDifference): string[] {
   const texts = ({ scope }: Pick<Step, 'scope'>, raws: Step['frame']['tags']): string[] =>
@@ -130,11 +130,11 @@ function opaqueDeltas({ project }: Setup, files: readonly ChangedFile[]): Possib
   );
 }
 
-function unreadFiles({ project }: Setup, unread: readonly ChangedFile[], differences: readonly PlanDifference[]): string[] {
-  return unread
-    .filter(({ path, oldPath }) => !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath)))
-    .map(({ path, oldPath }) => relativePath(project.root, project.workspace.isFile(path) ? path : oldPath));
-}
+const namesOf = ({ project }: Setup, files: readonly ChangedFile[]): string[] =>
+  files.map(({ path, oldPath }) => relativePath(project.root, project.workspace.isFile(path) ? path : oldPath));
+
+const isOutOfScope = ({ path, oldPath }: ChangedFile, differences: readonly PlanDifference[]): boolean =>
+  !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath));
 
 /** What reads a variable may be out of the plans' sight: another role, or a key that only a real run knows. */
 function idleVariables(differences: readonly PlanDifference[], { variables }: Redefinitions): string[] {
@@ -142,22 +142,10 @@ function idleVariables(differences: readonly PlanDifference[], { variables }: Re
   return [...new Set(deltas.filter(hasBothValues).map(({ name }) => name))].filter((name) => variables.get(name) === name);
 }
 
-/** The notes on what none of the diffs shows. */
-export function unseenNotes(diffs: readonly VersionDiff[]): string[] {
-  const note = (list: 'unread' | 'idle', words: string): string[] => {
-    const names = diffs[0]?.[list].filter((name) => diffs.every((each) => each[list].includes(name))) ?? [];
-    return names.length > 0 ? [`${words}: ${firstFew(names, MAX_LISTED)}.`] : [];
-  };
-  return [
-    ...note('unread', 'Changed, and not loaded, rendered or copied on these hosts'),
-    ...note('idle', 'Changed in value, with no effect in these plans'),
-  ];
-}
-
 /** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */
 export function* diffAtCall(before: Analysis | undefined, after: Analysis | undefined): Generator<void, VersionDiff> {
   const { setup } = after ?? before ?? {};
-  if (!setup) return { ...mergeDiffs([]), unread: [], idle: [], edited: [] };
+  if (!setup) return { hosts: [], notes: [], problems: { before: [], after: [] }, changed: [], unread: [], idle: [] };
   for (const side of [before, after]) if (side) yield* side.work(false);
   const differences: PlanDifference[] = [];
   for (const [at, plan] of ((after ?? before)?.plans ?? []).entries()) {
@@ -206,15 +194,16 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
       ...(before ? otherSystemNotes(before.setup, setup, files) : []),
       ...(includes.length > 0 ? [`Not followed: ${firstFew(includes, MAX_LISTED)}.`] : []),
     ],
-    unread: unreadFiles(setup, searched?.unread ?? [], differences),
+    changed: namesOf(
+      setup,
+      files.filter(({ kind }) => kind === 'other'),
+    ),
+    unread: namesOf(
+      setup,
+      (searched?.unread ?? []).filter((file) => isOutOfScope(file, differences)),
+    ),
     idle: isAllClear ? idleVariables(differences, redefinitions) : [],
-    edited: files.flatMap(({ path, kind }) => (kind === 'other' && isInside(setup.path, path) ? path : [])),
   };
-}
-
-export function* diffVersions(before: Analysis | undefined, after: Analysis | undefined): Generator<void, Diff> {
-  const diff = yield* diffAtCall(before, after);
-  return { ...diff, notes: [...unseenNotes([diff]), ...diff.notes] };
 }
 
 /** The same code on other hosts, or under another release of Ansible. The hosts of the two are paired in order. */
@@ -245,40 +234,4 @@ export function* diffMove(before: Setup, after: Setup, options: Analysis['contex
     yield;
   }
   return { hosts, notes: [], problems: { before: problemsOf(oldPlans), after: problemsOf(newPlans) } };
-}
-
-/** Of several changes to one variable, one that only a single side has says the least. */
-function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
-  return delta.kind !== 'variable' || hasBothValues(delta) || !all.some((other) => other.name === delta.name && hasBothValues(other));
-}
-
-/** One system may stand for other machines at each call. Only those that get a change are named with it. */
-function affected(same: readonly HostDiff[]): readonly HostDiff[] {
-  const changed = same.filter(({ deltas }) => deltas.some(isChange));
-  return changed.length > 0 ? changed : same;
-}
-
-/** One report for several roles and playbooks. What two of them share stands once. */
-export function mergeDiffs(diffs: readonly Diff[]): Diff {
-  const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
-  const hosts = [
-    ...groupBy(
-      diffs.flatMap((each) => each.hosts),
-      ({ host }) => host.id,
-    ).values(),
-  ].flatMap((same) =>
-    same
-      .slice(0, 1)
-      .map((first) => ({
-        ...first,
-        machines: distinct(affected(same).flatMap(({ machines }) => machines)),
-        groups: distinct(affected(same).flatMap(({ groups }) => groups)),
-        deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()]
-          .filter(isTelling)
-          .filter(isNoRepeat),
-        handlers: distinct(same.flatMap(({ handlers }) => handlers)),
-      })),
-  );
-  const problems = { before: diffs.flatMap((each) => each.problems.before), after: diffs.flatMap((each) => each.problems.after) };
-  return { hosts, problems, notes: distinct(diffs.flatMap(({ notes }) => notes)) };
 }

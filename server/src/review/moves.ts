@@ -6,7 +6,8 @@ import { setUp, systemIdOf, type Scenario, type Setup, type Target } from '../pl
 import { calledEntryPointsOf } from '../project/entry-points';
 import { isTestFile, type Project } from '../project/project';
 import { isExcluded } from '../rules/engine/filter';
-import { diffMove, mergeDiffs, type Diff } from './diff';
+import { diffMove, type Diff } from './diff';
+import { mergeDiffs } from './merge';
 
 /** Where a move leads. It starts from the scenario's host and release of Ansible. */
 export interface Move {

@@ -12,7 +12,7 @@ import type { PossibleDelta } from './changes';
 import type { Plans } from './compare';
 import { writtenText, type Redefinitions } from './options/redefinitions';
 import { vaultsIn } from './residuals/residual';
-import { fixedFields } from './residuals/step-fields';
+import { fixedFields, inheritedSettings } from './residuals/step-fields';
 
 // Roles from Galaxy are seldom there when a change is reviewed. How they are called, and with which variables, can still be compared.
 
@@ -49,7 +49,10 @@ function textOfCall({ node, scope, isStep }: Call): string {
   const entries = (mapOf(node)?.entries ?? []).map(({ key, value }) => ({ key: builtinName(String(key.value)), value }));
   const compared = entries.filter(({ key }) => (isStep ? key === 'vars' : key !== 'name' && key !== 'role'));
   const own = compared.map(({ key, value }) => `${key}=${repr(rawValue(value))}${vaultsIn(value)}`).sort();
-  return [...own, ...(isStep ? [] : scope.frame.conditions.map(({ value }) => repr(value)))].join('\0');
+  return [
+    ...own,
+    ...(isStep ? [] : [...scope.frame.conditions.map(({ value }) => value), ...inheritedSettings(scope)].map((each) => repr(each))),
+  ].join('\0');
 }
 
 const readersOf = perObject<Project, Map<string, boolean>>(() => new Map());

@@ -3,11 +3,11 @@ import type { Location } from '../../base/source';
 import type { Analysis } from '../../plan/query/analysis';
 import type { Project } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
-import { diffAtAllCalls } from '../../review/all-calls';
 import { analyseForReview, analyseLike, analyseVersion } from '../../review/counterpart';
-import { diffVersions, type Diff } from '../../review/diff';
+import type { Diff } from '../../review/diff';
 import { targetMove } from '../../review/moves';
 import { countBreaks, headline, sectionsOf, type Line } from '../../review/report';
+import { diffTargets, diffVersions } from '../../review/versions';
 import type { ChangeView, Comparison, ComparisonView, Place } from './messages';
 import { placeOf } from './places';
 
@@ -60,12 +60,18 @@ export function* comparisonView(analysis: Analysis, comparison: Comparison, atRe
     const isChosen = setup.hostSource === 'chosen';
     const scenario = isChosen ? setup.scenario : { ...setup.scenario, hosts: undefined };
     const current = isChosen ? analysis : analyseForReview(setup, scenario);
-    const diff = yield* diffAtAllCalls(atRef && analyseVersion(atRef, current.setup), current, scenario);
+    const diff = yield* diffVersions(atRef && analyseVersion(atRef, current.setup), current, scenario);
     return viewOf(project, comparison.before, 'the working tree', diff, false);
   }
   const { of, before, after } = comparison;
   if (of === 'entryPoints')
-    return viewOf(project, before, after, yield* diffVersions(analyseLike(setup, setup, before), analyseLike(setup, setup, after)), false);
+    return viewOf(
+      project,
+      before,
+      after,
+      yield* diffTargets(analyseLike(setup, setup, before), analyseLike(setup, setup, after), setup.scenario),
+      false,
+    );
   const move = yield* of === 'hosts'
     ? targetMove(setup, { ...setup.scenario, ansible: setup.semantics.version, hosts: [before], limit: undefined }, { host: after })
     : targetMove(setup, { ...setup.scenario, ansible: before }, { ansible: after });

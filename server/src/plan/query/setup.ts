@@ -8,5 +8,5 @@ export { distinctCalls } from '../setup/distinct-calls';
 export { claimsOf } from '../setup/fleet-choice';
 export { surveyFleet, type Survey, type SurveyEntry } from '../setup/fleet-survey';
 export { setUp } from './machine-kinds';
-export { machineOf, systemIdOf } from '../setup/machine-hosts';
+export { machineOf, renamedMachine, systemIdOf } from '../setup/machine-hosts';
 export { hostsOfOldFamilies, isChecked, isUncalledEntry, rosterOf, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';

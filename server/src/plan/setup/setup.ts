@@ -43,6 +43,8 @@ export interface Setup extends Target, ChosenHosts {
   readonly callSite: CallSite | undefined;
   readonly tasksFrom: string | undefined;
   readonly varsFrom: readonly Role[];
+  /** Of a playbook: the plays with these `hosts` run on every host, and the others on none. */
+  readonly onlyPlays?: ReadonlySet<string>;
 }
 
 /** A host that the project's Ansible cannot manage is checked only if the user asked for it. */

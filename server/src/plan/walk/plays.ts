@@ -77,6 +77,8 @@ function refuseUnknownHosts(host: HostRun, { node }: Play, pattern: string): voi
 
 /** False if the play does not run on the host; else the reason, if there is one, why it may not. */
 function targeting(host: HostRun, play: Play, frame: Frame): false | Cause | undefined {
+  const { onlyPlays } = host.context.setup;
+  if (onlyPlays) return onlyPlays.has(patternText(play.hosts)) && undefined;
   const hosts = expandOnLoading(host.scope(frame), play.hosts);
   if (hosts instanceof TooEarly || hosts instanceof TemplateError) {
     const why = hosts instanceof TooEarly ? `\`hosts\` is read before any host is chosen, and ${hosts.reason}` : hosts.message;

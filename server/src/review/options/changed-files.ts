@@ -15,6 +15,7 @@ import { hasYamlExtension } from '../../project/yaml-files';
 import type { Plans } from '../compare';
 import { digest } from '../residuals/residual';
 import type { Redefinitions } from './redefinitions';
+import { behindSkippedTasks } from './skipped-files';
 
 /** A file that differs between two versions in more than its layout, or that reads a variable which does. */
 export interface ChangedFile {
@@ -55,11 +56,31 @@ function changedSettings(...projects: readonly Project[]): ChangedFile[] {
   return old === current || path === undefined ? [] : [{ path, oldPath: path, kind: 'settings' }];
 }
 
-/** Among the files of the roles that the plans enter, and those beside their playbooks and inventories. */
+interface Candidate extends Pick<ChangedFile, 'path' | 'oldPath'> {
+  /** The folder of a role or project that it is in, or is treated like. */
+  readonly part: string;
+}
+
+function changeOf(before: Setup, after: Setup, { part, ...paths }: Candidate, redefinitions: Redefinitions): ChangedFile[] {
+  if (isSameFile(before.project, after.project, paths)) {
+    const text =
+      redefinitions.variables.size > 0 && /^(tasks|vars|templates)$/.test(part) ? after.project.read(paths.path)?.text : undefined;
+    const variable = redefinitions.variableIn(text ?? '');
+    return variable === undefined ? [] : [{ ...paths, kind: 'reader', variable }];
+  }
+  const isEncrypted = (after.project.read(paths.path) ?? before.project.read(paths.oldPath))?.text.startsWith('$ANSIBLE_VAULT');
+  return [{ ...paths, kind: PLUGIN_FOLDER.test(part) ? 'plugin' : isEncrypted ? 'encrypted' : 'other' }];
+}
+
+/** Among the files of the roles that the plans enter or skip, those beside their playbooks and inventories, and any that a skipped task names. */
 export function changedFiles(before: Setup, after: Setup, all: readonly Plans[], redefinitions: Redefinitions): ChangedFile[] {
   const frames = new Set(all.flatMap((each) => [each.before, each.after]).flatMap(({ steps }) => steps.map(({ frame }) => frame)));
   const around = [...frames].flatMap(({ roles, playbookFolder }) => [playbookFolder, ...roles.map(({ path }) => path)]);
-  const folders = new Set([after.role?.path ?? [], after.project.root, around, after.inventory?.folders ?? []].flat());
+  const skipped = behindSkippedTasks(
+    after,
+    all.map((each) => each.after),
+  );
+  const folders = new Set([after.role?.path ?? [], after.project.root, around, skipped.roles, after.inventory?.folders ?? []].flat());
   if (before.role && before.role.path !== after.role?.path) folders.delete(before.role.path);
   const playbooks = after.role ? [] : [...new Set([after.path, ...[...frames].flatMap(({ play }) => play?.node.file.path ?? [])])];
   const ofPlaybooks = playbooks.map((path): ChangedFile => ({ path, oldPath: path === after.path ? before.path : path, kind: 'other' }));
@@ -70,23 +91,16 @@ export function changedFiles(before: Setup, after: Setup, all: readonly Plans[],
       if (!PLUGIN_FOLDER.test(part) && !CONTENT_FOLDER.test(part)) return [];
       const below = ({ project }: Setup, top: string): string[] =>
         sourcesBelow(project, joinPath(top, part)).map((each) => relativePath(top, each));
-      return [...new Set([...below(before, oldFolder), ...below(after, folder)])].flatMap((name): ChangedFile[] => {
-        const paths = { path: joinPath(folder, name), oldPath: joinPath(oldFolder, name) };
-        if (isSameFile(before.project, after.project, paths)) {
-          const text =
-            redefinitions.variables.size > 0 && /^(tasks|vars|templates)$/.test(part) ? after.project.read(paths.path)?.text : undefined;
-          const variable = redefinitions.variableIn(text ?? '');
-          return variable === undefined ? [] : [{ ...paths, kind: 'reader', variable }];
-        }
-        const isEncrypted = (after.project.read(paths.path) ?? before.project.read(paths.oldPath))?.text.startsWith('$ANSIBLE_VAULT');
-        return [{ ...paths, kind: PLUGIN_FOLDER.test(part) ? 'plugin' : isEncrypted ? 'encrypted' : 'other' }];
-      });
+      const names = new Set([...below(before, oldFolder), ...below(after, folder)]);
+      return [...names].map((name): Candidate => ({ path: joinPath(folder, name), oldPath: joinPath(oldFolder, name), part }));
     });
   });
+  const loose = skipped.files.map((path): Candidate => ({ path, oldPath: path, part: 'tasks' }));
+  const candidates = new Map([...loose, ...inFolders].map((each) => [each.path, each]));
   return [
     ...changedSettings(before.project, after.project),
     ...ofPlaybooks.filter((file) => !isSameFile(before.project, after.project, file)),
-    ...inFolders,
+    ...[...candidates.values()].flatMap((paths) => changeOf(before, after, paths, redefinitions)),
   ];
 }
 

@@ -4,7 +4,9 @@ import { fitsParts, literalParts } from '../../model/name-pattern';
 import { itemsIn } from '../../model/playbook';
 import { FREE_FORM } from '../../model/task-action';
 import { flattenTasks, type Task } from '../../model/tasks';
+import { textOf } from '../../model/values';
 import type { Step } from '../../plan/query/steps';
+import type { Role } from '../../project/role';
 import { findRole } from '../../project/role-lookup';
 
 // Which files a task could bring in, judged by the names that are written in it and in the files that it includes.
@@ -46,9 +48,13 @@ function leadsTo(step: Step, task: Task, parts: readonly string[], path: string,
   };
   const owner = project.roleOf(task.node.file.path) ?? roles[0];
   if (task.inclusion?.of === 'role') {
-    const named = parts.length === 1 ? findRole(project, parts[0] ?? '', { playbookFolder, from: owner, collections: [] }) : undefined;
+    const roleNamed = (name: string, from: Role | undefined): Role | undefined =>
+      findRole(project, name, { playbookFolder, from, collections: [] });
+    const named = parts.length === 1 ? roleNamed(parts[0] ?? '', owner) : undefined;
     const called = named ? [named] : project.roles.filter((role) => fitsParts(parts, role.name));
-    return called.some((role) => isInside(role.path, path) || role.files('tasks').some(leadsOn));
+    const all = new Set(called);
+    for (const role of all) for (const { nameNode } of role.meta.dependencies) all.add(roleNamed(textOf(nameNode) ?? '', role) ?? role);
+    return [...all].some((role) => isInside(role.path, path) || role.files('tasks').some(leadsOn));
   }
   const folder = joinPath(owner?.path ?? playbookFolder, owner ? (folderOf(task) ?? '') : '');
   const last = parts.findLastIndex((part) => part.includes('/'));

@@ -3,7 +3,7 @@ import { baseName } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { repr } from '../../jinja/python';
 import { hasTemplates } from '../../model/values';
-import { varsOf, type Definition } from '../../model/variables';
+import { varsOf, type Definition, type VarTable } from '../../model/variables';
 import { trailOf } from '../../plan/query/scope';
 import type { HostPlan, Step } from '../../plan/query/steps';
 import { relocated, type Plans } from '../compare';
@@ -15,7 +15,16 @@ import { variablesOf } from '../variable-changes';
 export const writtenText = perObject(({ value, node }: Definition): string => repr(value) + vaultsIn(node));
 const wordsIn = perObject((definition: Definition): readonly string[] => writtenText(definition).match(/\w+/g) ?? []);
 
-/** By name, and those of each vars file by file and name too, since a later definition may hide them. */
+/** What plays, blocks, includes and calls of roles give to their own tasks. */
+function tablesOfCalls({ steps }: HostPlan): Set<VarTable> {
+  const ofFrames = [...new Set(steps.map(({ frame }) => frame))].flatMap(({ play, role, vars, params }) => [
+    ...(play ? [play.vars] : []),
+    ...[vars, params, role?.params ?? [], role?.vars ?? []].flat().map(({ table }) => table),
+  ]);
+  return new Set([...ofFrames, ...steps.flatMap(({ task }) => (task.inclusion ? task.vars : []))]);
+}
+
+/** By name; and, since a later definition may hide them, those of vars files by file and name, and those of calls by name and text. */
 function definitionsOf(plan: HostPlan): Map<string, Definition> {
   const { project } = plan.scope.hostScope.context.setup;
   const roles = new Set([...new Set(plan.steps.map(({ frame }) => frame))].flatMap((frame) => frame.roles));
@@ -28,6 +37,9 @@ function definitionsOf(plan: HostPlan): Map<string, Definition> {
     const place = relocated(plan.scope, path);
     for (const [name, definition] of varsOf(project.load(path)?.root)) definitions.set(`${place} ${name}`, definition);
   }
+  for (const table of tablesOfCalls(plan))
+    for (const definition of table.values())
+      if (definition.node) definitions.set(`${definition.name} ${writtenText(definition)}`, definition);
   for (const { task } of plan.steps) if (task.register) definitions.set(`register ${task.register}`, { name: task.register, value: null });
   return definitions;
 }

@@ -68,7 +68,9 @@ const settingsIn = perObject((map: YamlMap): [string, Value][] =>
 
 const inherited = new WeakMap<Step['frame'], Map<string, Value>>();
 
-function inheritedSettings({ frame, scope }: Step): Map<string, Value> {
+/** The keywords that plays, blocks and calls hand down to a scope's tasks. */
+export function inheritedSettings(scope: Scope): Map<string, Value> {
+  const { frame } = scope;
   return cached(inherited, frame, () => {
     const trail = trailOf(frame).reverse();
     const settings = new Map(trail.flatMap((each) => ((map) => (map ? settingsIn(map) : []))(handedDown(each, scope))));
@@ -84,7 +86,7 @@ function inheritedSettings({ frame, scope }: Step): Map<string, Value> {
 function settingsOf(step: Step): Map<string, Value> {
   const { task, frame, scope } = step;
   // Ansible's own tasks, such as gathering facts, stand at the play.
-  const settings = new Map([...inheritedSettings(step), ...(task.node === frame.play?.node ? [] : settingsIn(task.node))]);
+  const settings = new Map([...inheritedSettings(scope), ...(task.node === frame.play?.node ? [] : settingsIn(task.node))]);
   const add = (name: string, values: readonly Value[]): void => void (values.length > 0 && settings.set(name, [...values]));
   add('environment', [...frame.environment, ...(task.environment === undefined ? [] : [task.environment])]);
   add(

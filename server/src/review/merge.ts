@@ -1,0 +1,88 @@
+import { groupBy } from '../base/cache';
+import { firstFew } from '../base/words';
+import { identityOf, type Delta, type PossibleDelta } from './changes';
+import { hasBothValues, isChange, subjectOf, type Diff, type HostDiff, type VersionDiff } from './diff';
+import { isNoRepeat } from './finding-changes';
+
+// One report from several diffs.
+
+const MAX_LISTED = 5;
+
+/** Of several changes to one variable, one that only a single side has says the least. */
+function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
+  return delta.kind !== 'variable' || hasBothValues(delta) || !all.some((other) => other.name === delta.name && hasBothValues(other));
+}
+
+/** One system may stand for other machines at each call. Only those that get a change are named with it. */
+function affected(same: readonly HostDiff[]): readonly HostDiff[] {
+  const changed = same.filter(({ deltas }) => deltas.some(isChange));
+  return changed.length > 0 ? changed : same;
+}
+
+/** One report for several roles and playbooks. What two of them share stands once. */
+export function mergeDiffs(diffs: readonly Diff[]): Diff {
+  const distinct = <T>(items: readonly T[]): T[] => [...new Set(items)];
+  const hosts = [
+    ...groupBy(
+      diffs.flatMap((each) => each.hosts),
+      ({ host }) => host.id,
+    ).values(),
+  ].flatMap((same) =>
+    same
+      .slice(0, 1)
+      .map((first) => ({
+        ...first,
+        machines: distinct(affected(same).flatMap(({ machines }) => machines)),
+        groups: distinct(affected(same).flatMap(({ groups }) => groups)),
+        deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()]
+          .filter(isTelling)
+          .filter(isNoRepeat),
+        handlers: distinct(same.flatMap(({ handlers }) => handlers)),
+      })),
+  );
+  const problems = { before: diffs.flatMap((each) => each.problems.before), after: diffs.flatMap((each) => each.problems.after) };
+  return { hosts, problems, notes: distinct(diffs.flatMap(({ notes }) => notes)) };
+}
+
+/** Whether a change is the one that another call could only suspect. A file as a whole, or a task that is gone, has no place to match. */
+function explains(change: Delta, { location, of, isGone }: PossibleDelta): boolean {
+  if (change.kind === 'possible' || !location || change.location?.file.path !== location.file.path) return false;
+  return of === 'file' || isGone || change.location.start === location.start;
+}
+
+/** Each change stays with the first call that has it as it stands, or else with the first that has it under other options. */
+function withoutRepeats(diffs: readonly Diff[]): Diff[] {
+  const all = diffs.flatMap(({ hosts }, call) => hosts.flatMap(({ host, deltas }) => deltas.map((delta) => ({ call, host, delta }))));
+  const bySubject = groupBy(all, ({ host, delta }) => `${host.id} ${subjectOf(delta)} ${delta.kind === 'argument' && delta.argument}`);
+  const kept = [...bySubject.values()].flatMap((same) => {
+    const best = same.find(({ delta }) => !delta.under) ?? same[0];
+    return same.filter(({ call }) => call === best?.call);
+  });
+  const isExplained = ({ call, delta }: (typeof all)[number]): boolean =>
+    delta.kind === 'possible' && all.some((other) => other.call !== call && explains(other.delta, delta));
+  const deltas = new Set(kept.filter((each) => !isExplained(each)).map(({ delta }) => delta));
+  return diffs.map((diff) => ({
+    ...diff,
+    hosts: diff.hosts.map((host) => ({ ...host, deltas: host.deltas.filter((delta) => deltas.has(delta)) })),
+  }));
+}
+
+/** The notes on what none of the diffs shows. */
+function unseenNotes(diffs: readonly VersionDiff[]): string[] {
+  const unread = diffs
+    .flatMap((each) => each.unread)
+    .filter((name) => diffs.every((each) => each.unread.includes(name) || !each.changed.includes(name)));
+  const idle = diffs[0]?.idle.filter((name) => diffs.every((each) => each.idle.includes(name))) ?? [];
+  const note = (names: readonly string[], words: string): string[] =>
+    names.length > 0 ? [`${words}: ${firstFew([...new Set(names)], MAX_LISTED)}.`] : [];
+  return [
+    ...note(unread, 'Changed, and not loaded, rendered or copied on these hosts'),
+    ...note(idle, 'Changed in value, with no effect in these plans'),
+  ];
+}
+
+/** The same two versions, compared at several calls or in several plays. */
+export function joinDiffs(diffs: readonly [VersionDiff, ...VersionDiff[]]): Diff {
+  const { hosts, problems, notes } = diffs.length > 1 ? mergeDiffs(withoutRepeats(diffs)) : diffs[0];
+  return { hosts, problems, notes: [...unseenNotes(diffs), ...notes] };
+}
