@@ -92,3 +92,22 @@ describe('rolecast diff of what only a skipped task brings in', { timeout: 60_00
     expect((await diff(...SYSTEMS)).stdout).toContain('with wanted: true: ~ /etc/app');
   });
 });
+
+describe('rolecast diff of files that no plan can take in', { timeout: 60_000 }, () => {
+  it('suspects one that fits the known part of a name', async () => {
+    const copy = `{ copy: { src: "{{ lookup('env', 'PWD') }}/conf/{{ item }}", dest: /etc/ }, loop: [app] }`;
+    const { diff, replace } = start(`- { hosts: web, tasks: [${copy}] }\n#- conf/app\nold\n#- notes/app\nold\n`);
+    replace('notes/app', 'old', 'new');
+    expect((await diff(...SYSTEMS)).stdout).toMatch(/no change on 2 hosts\n$/);
+    replace('conf/app', 'old', 'new');
+    expect(await diff(...SYSTEMS)).toMatchObject({ status: 1, stdout: expect.stringContaining('? app has changed') });
+  });
+
+  it('names the variables of an inventory that was not chosen', async () => {
+    const inventory = (name) => `#- inventories/${name}/hosts.ini\n[web]\n${name}1\n#- inventories/${name}/group_vars/all.yml\nword: old\n`;
+    const { diff, replace } = start(play('web', '').replace('echo ', `"echo {{ word }}"`) + inventory('live') + inventory('trial'));
+    replace('inventories/live/group_vars/all.yml', 'old', 'new');
+    expect((await diff(...SYSTEMS)).stdout).toMatch(/not loaded.*: inventories\/live\/group_vars\/all.yml\./);
+    expect((await diff(...SYSTEMS, '-i', 'inventories/live')).stdout).toContain("'echo old' → 'echo new'");
+  });
+});

@@ -9,4 +9,14 @@ export { claimsOf } from '../setup/fleet-choice';
 export { surveyFleet, type Survey, type SurveyEntry } from '../setup/fleet-survey';
 export { setUp } from './machine-kinds';
 export { machineOf, renamedMachine, systemIdOf } from '../setup/machine-hosts';
-export { hostsOfOldFamilies, isChecked, isUncalledEntry, rosterOf, targetAt, targetHolding, type Setup, type Target } from '../setup/setup';
+export {
+  hostsOfOldFamilies,
+  isChecked,
+  isUncalledEntry,
+  ownInventory,
+  rosterOf,
+  targetAt,
+  targetHolding,
+  type Setup,
+  type Target,
+} from '../setup/setup';

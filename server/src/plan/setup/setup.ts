@@ -142,9 +142,12 @@ function chooseCall(role: Role, scenario: Scenario): Pick<Setup, 'callSite' | 't
   return { callSite, tasksFrom: scenario.tasksFrom === undefined ? callSite.tasksFrom : tasksFrom };
 }
 
+/** Those that lie in the project, whether or not a plan uses them. */
+export const ownInventory = (project: Project): InventorySource | undefined => fleetsOf(project, undefined).source;
+
 /** Of several that lie in the project, such as staging and production, the user must choose. */
 function onlyInventory(project: Project): InventorySource | undefined {
-  const { source } = fleetsOf(project, undefined);
+  const source = ownInventory(project);
   if (!source || source.paths.length === 1) return source;
   throw new InputError(
     `The project has several inventories. Name one with -i: ${source.paths.map((path) => relativePath(project.root, path)).join(', ')}.`,

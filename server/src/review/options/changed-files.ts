@@ -6,7 +6,7 @@ import { originOf, rawValue } from '../../model/values';
 import { varsOf } from '../../model/variables';
 import { filesOf, traceOf } from '../../plan/query/files';
 import { trailOf } from '../../plan/query/scope';
-import type { Setup } from '../../plan/query/setup';
+import { ownInventory, type Setup } from '../../plan/query/setup';
 import { sourceOf } from '../../plan/query/sources';
 import type { HostPlan, Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
@@ -15,7 +15,7 @@ import { hasYamlExtension } from '../../project/yaml-files';
 import type { Plans } from '../compare';
 import { digest } from '../residuals/residual';
 import type { Redefinitions } from './redefinitions';
-import { behindSkippedTasks } from './skipped-files';
+import { behindOpenNames, behindSkippedTasks } from './untaken-files';
 
 /** A file that differs between two versions in more than its layout, or that reads a variable which does. */
 export interface ChangedFile {
@@ -72,15 +72,14 @@ function changeOf(before: Setup, after: Setup, { part, ...paths }: Candidate, re
   return [{ ...paths, kind: PLUGIN_FOLDER.test(part) ? 'plugin' : isEncrypted ? 'encrypted' : 'other' }];
 }
 
-/** Among the files of the roles that the plans enter or skip, those beside their playbooks and inventories, and any that a skipped task names. */
+/** Among the files of the roles that the plans enter or skip, those beside their playbooks and inventories, and any that a task may name. */
 export function changedFiles(before: Setup, after: Setup, all: readonly Plans[], redefinitions: Redefinitions): ChangedFile[] {
   const frames = new Set(all.flatMap((each) => [each.before, each.after]).flatMap(({ steps }) => steps.map(({ frame }) => frame)));
   const around = [...frames].flatMap(({ roles, playbookFolder }) => [playbookFolder, ...roles.map(({ path }) => path)]);
-  const skipped = behindSkippedTasks(
-    after,
-    all.map((each) => each.after),
-  );
-  const folders = new Set([after.role?.path ?? [], after.project.root, around, skipped.roles, after.inventory?.folders ?? []].flat());
+  const plans = all.map((each) => each.after);
+  const skipped = behindSkippedTasks(after, plans);
+  const inventory = after.inventory ?? ownInventory(after.project);
+  const folders = new Set([after.role?.path ?? [], after.project.root, around, skipped.roles, inventory?.folders ?? []].flat());
   if (before.role && before.role.path !== after.role?.path) folders.delete(before.role.path);
   const playbooks = after.role ? [] : [...new Set([after.path, ...[...frames].flatMap(({ play }) => play?.node.file.path ?? [])])];
   const ofPlaybooks = playbooks.map((path): ChangedFile => ({ path, oldPath: path === after.path ? before.path : path, kind: 'other' }));
@@ -95,7 +94,7 @@ export function changedFiles(before: Setup, after: Setup, all: readonly Plans[],
       return [...names].map((name): Candidate => ({ path: joinPath(folder, name), oldPath: joinPath(oldFolder, name), part }));
     });
   });
-  const loose = skipped.files.map((path): Candidate => ({ path, oldPath: path, part: 'tasks' }));
+  const loose = [...skipped.files, ...behindOpenNames(after, plans)].map((path): Candidate => ({ path, oldPath: path, part: 'tasks' }));
   const candidates = new Map([...loose, ...inFolders].map((each) => [each.path, each]));
   return [
     ...changedSettings(before.project, after.project),

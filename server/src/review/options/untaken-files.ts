@@ -1,10 +1,16 @@
 import { groupBy } from '../../base/cache';
 import { encloses } from '../../base/source';
+import { firstUnknown } from '../../jinja/python';
+import { fitsParts } from '../../model/name-pattern';
+import { argumentTexts, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Setup } from '../../plan/query/setup';
-import type { HostPlan } from '../../plan/query/steps';
+import type { HostPlan, Run } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
 import { hasYamlExtension } from '../../project/yaml-files';
 import { fittingTargets, referencesIn, targetsOf, type FileReference } from '../../semantic/file-references';
+import { nameArgumentOf } from './file-reach';
+
+// Files that a real run may take in, though the plans have not.
 
 /** What the tasks that are skipped name, and what that names in turn. Another option may bring it in. */
 export function behindSkippedTasks({ project }: Setup, plans: readonly HostPlan[]): { roles: string[]; files: string[] } {
@@ -29,4 +35,19 @@ export function behindSkippedTasks({ project }: Setup, plans: readonly HostPlan[
     }
   }
   return { roles: [...roles].map(({ path }) => path), files: [...files] };
+}
+
+/** The project's files that fit a name which only a real run knows in full, such as `{{ checkout }}/conf/app.ini`. */
+export function behindOpenNames({ project }: Setup, plans: readonly HostPlan[]): string[] {
+  const names = new Set(
+    plans.flatMap(({ steps }) =>
+      steps.flatMap((step) => {
+        const argument = step.task.inclusion?.of === 'role' ? undefined : nameArgumentOf(step.task);
+        const isOpen = ({ args }: Run): boolean => firstUnknown(args?.get(argument ?? '') ?? null) !== undefined;
+        return argument === undefined ? [] : step.runs.filter(isOpen).flatMap((run) => argumentTexts(step, run, argument));
+      }),
+    ),
+  );
+  const patterns = [...names].map((name) => name.replace(/\/+/g, '/').split(UNKNOWN_PART)).filter((parts) => /\w/.test(parts.at(-1) ?? ''));
+  return patterns.length === 0 ? [] : project.files.filter((path) => patterns.some((parts) => fitsParts(parts, path)));
 }
