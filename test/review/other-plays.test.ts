@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { rolecast } from '../support/project';
 import { repository } from './support/repository';
 
 const play = (hosts, word) => `- { hosts: "${hosts}", gather_facts: false, tasks: [{ name: Say ${word}, command: echo ${word} }] }\n`;
@@ -109,5 +110,32 @@ describe('rolecast diff of files that no plan can take in', { timeout: 60_000 },
     replace('inventories/live/group_vars/all.yml', 'old', 'new');
     expect((await diff(...SYSTEMS)).stdout).toMatch(/not loaded.*: inventories\/live\/group_vars\/all.yml\./);
     expect((await diff(...SYSTEMS, '-i', 'inventories/live')).stdout).toContain("'echo old' → 'echo new'");
+  });
+});
+
+describe('the plays that no planned host is in', () => {
+  const LIST = 'vars: { all: [1] }, tasks: [{ name: Say %, debug: { msg: a }, when: all }]';
+  const SITE = `#- ansible.cfg\n#- site.yml\n${play('web', 'first')}
+- { hosts: localhost, ${LIST.replace('%', 'here')} }
+- { hosts: db*, ${LIST.replace('%', 'there')}, post_tasks: [{ apt: { name: ntp } }] }`;
+  const run = (...args) => rolecast(SITE, [...args, '--host', 'debian-12']);
+
+  it.each(['.', 'site.yml'])('are part of a move of %s', async (path) => {
+    const { stdout } = await run('diff', path, '--ansible', '2.18', '--other-ansible', '2.19');
+    expect(stdout.match(/Say \w+ now fails/g)).toEqual(['Say there now fails', 'Say here now fails']);
+    expect(stdout).toContain('localhost: ✗ Say here');
+    const ofHosts = (await run('diff', path, '--ansible', '2.18', '--other-host', 'debian-13')).stdout;
+    expect([ofHosts.includes('no package ntp'), ofHosts.includes('localhost')]).toEqual([true, false]);
+  });
+
+  it('are named by a plan, a rendering and a test, unless a group is chosen', async () => {
+    expect((await run('plan', 'site.yml')).stdout).toMatch(/Left out +the plays on localhost, db\*\n/);
+    expect((await run('plan', 'site.yml', '--group', 'web')).stdout).not.toContain('Left out');
+    expect((await run('render', 'site.yml')).stderr).toBe('Left out: the plays on localhost, db*.\n');
+    const tests = '\n#- .rolecast.yml\ntests: [{ path: site.yml, hosts: debian-12, nothing_fails: true }]';
+    expect(await rolecast(SITE + tests, ['test'])).toMatchObject({
+      status: 0,
+      stdout: expect.stringContaining('site.yml: note: the plays on localhost, db* are left out.'),
+    });
   });
 });

@@ -9,6 +9,7 @@ import { repr, str } from '../jinja/python';
 import { taskTitle } from '../model/tasks';
 import { analyse } from '../plan/query/analysis';
 import { filesOf, type FileAction, type HostFile } from '../plan/query/files';
+import { describePlaysLeftOut } from '../plan/query/plays';
 import { hostInfo, systemIdOf, targetAt, type Setup } from '../plan/query/setup';
 import { secretsOfRun } from '../plan/query/secrets';
 import type { Verdict } from '../plan/query/steps';
@@ -133,5 +134,7 @@ export const render: Command = (args, terminal) => {
     values.out === undefined ? 0 : writeTrees(resolvePath(terminal.cwd, values.out), all, values['with-secrets'] === true, terminal);
   if (format === 'json') terminal.out(renderJson(analysis.setup, all, terminal.cwd));
   else if (values.out === undefined) terminal.out(renderText(all, patterns !== undefined, terminal));
+  const leftOut = describePlaysLeftOut(analysis.setup, analysis.plans);
+  if (leftOut) terminal.err(`${printable(`Left out: ${leftOut}.`)}\n`);
   return Math.max(written, reportProblems(analysis, terminal));
 };

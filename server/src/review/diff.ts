@@ -2,8 +2,10 @@ import { isInside, relativePath } from '../base/paths';
 import { firstFew } from '../base/words';
 import type { Host } from '../catalog/hosts';
 import { str } from '../jinja/python';
+import type { Play } from '../model/playbook';
 import { taskTitle } from '../model/tasks';
 import { Analysis } from '../plan/query/analysis';
+import { playsLeftOut } from '../plan/query/plays';
 import { expandQuietly } from '../plan/query/scope';
 import { hostInfo, systemIdOf, type Setup } from '../plan/query/setup';
 import { problemsOf } from '../plan/query/plan-json';
@@ -207,7 +209,11 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
 }
 
 /** The same code on other hosts, or under another release of Ansible. The hosts of the two are paired in order. */
-export function* diffMove(before: Setup, after: Setup, options: Analysis['context']['options'] = {}): Generator<void, Diff> {
+export function* diffMove(
+  before: Setup,
+  after: Setup,
+  options: Analysis['context']['options'],
+): Generator<void, Diff & { readonly leftOut: readonly Play[] }> {
   const isShared = before.semantics === after.semantics && !before.kinds && before.hosts[0]?.id !== after.hosts[0]?.id;
   const joint = {
     ...after,
@@ -233,5 +239,10 @@ export function* diffMove(before: Setup, after: Setup, options: Analysis['contex
     hosts.push(hostDiff(after, difference, [...deltasOf(difference), ...findings, ...missing]));
     yield;
   }
-  return { hosts, notes: [], problems: { before: problemsOf(oldPlans), after: problemsOf(newPlans) } };
+  return {
+    hosts,
+    notes: [],
+    problems: { before: problemsOf(oldPlans), after: problemsOf(newPlans) },
+    leftOut: playsLeftOut(after, newPlans),
+  };
 }

@@ -5,6 +5,7 @@ import type { Location } from '../base/source';
 import { firstFew } from '../base/words';
 import type { Task } from '../model/tasks';
 import { itemsOf, textOf } from '../model/values';
+import { describePlaysLeftOut } from '../plan/query/plays';
 import type { ConfigTest } from '../project/config';
 import type { Project } from '../project/project';
 import { analyse, Analysis } from '../plan/query/analysis';
@@ -96,7 +97,10 @@ function remarksOn(test: ConfigTest, analysis: Analysis): Remark[] {
       },
     ];
   };
+  const leftOut = describePlaysLeftOut(setup, plans);
+  const whole: Claim = { text: test.path, location: test.node.get('path') ?? test.node };
   return [
+    ...(leftOut ? [{ kind: 'note', claim: whole, hosts: [], location: undefined, message: `${leftOut} are left out.` } as const] : []),
     ...test.installs.flatMap((name) => judge(claim('installs', name, `installs ${name}`), (plan) => checkInstalls(plan, name, others))),
     ...test.neverInstalls.flatMap((name) =>
       judge(claim('never_installs', name, `never installs ${name}`), (plan) => checkNeverInstalls(plan, name)),

@@ -2,12 +2,13 @@ import { InputError } from '../base/errors';
 import { dirName, isInside, resolvePath } from '../base/paths';
 import { playsOf } from '../model/playbook';
 import { textOf } from '../model/values';
-import { setUp, systemIdOf, type Scenario, type Setup, type Target } from '../plan/query/setup';
+import { isOnController, setUp, systemIdOf, type Scenario, type Setup, type Target } from '../plan/query/setup';
 import { calledEntryPointsOf } from '../project/entry-points';
 import { isTestFile, type Project } from '../project/project';
 import { isExcluded } from '../rules/engine/filter';
 import { diffMove, type Diff } from './diff';
 import { mergeDiffs } from './merge';
+import { choosesPlays, diffOtherPlays } from './other-plays';
 
 /** Where a move leads. It starts from the scenario's host and release of Ansible. */
 export interface Move {
@@ -41,7 +42,13 @@ function labelOf({ hosts, semantics }: Setup, move: Move): string {
 
 function* moveAll(sides: readonly [Setup, Setup][], move: Move, ownOnly: boolean): Generator<void, MoveDiff> {
   const diffs: Diff[] = [];
-  for (const [before, after] of sides) diffs.push(yield* diffMove(before, after, { ownOnly }));
+  for (const [before, after] of sides) {
+    const first = yield* diffMove(before, after, { ownOnly });
+    // The controller stays what it is when the hosts move.
+    const moved = first.leftOut.filter((play) => move.host === undefined || !isOnController(play));
+    const plays = choosesPlays(before.project, before.scenario) ? [] : moved;
+    diffs.push(first, ...(yield* diffOtherPlays(first, plays, (narrow) => diffMove(narrow(before), narrow(after), { ownOnly }))));
+  }
   const [before = '', after = ''] = sides[0]?.map((setup) => labelOf(setup, move)) ?? [];
   return { ...mergeDiffs(diffs), before, after };
 }

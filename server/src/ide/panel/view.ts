@@ -2,6 +2,7 @@ import { baseName, relativePath, withoutFolder } from '../../base/paths';
 import { counted } from '../../base/words';
 import { sitesOf } from '../../model/expressions';
 import type { Analysis } from '../../plan/query/analysis';
+import { describePlaysLeftOut } from '../../plan/query/plays';
 import { assumedIn } from '../../plan/query/variants';
 import { problemsOf } from '../../plan/query/plan-json';
 import { basisOf, type Setup } from '../../plan/query/setup';
@@ -66,6 +67,8 @@ function noticesOf({ setup, plans }: Analysis, path: string): Notice[] {
   const notes = describeSetup(setup, [])
     .filter(([label]) => label === 'Note')
     .map(([, text]) => `${text}.`);
+  const leftOut = describePlaysLeftOut(setup, plans);
+  if (leftOut) notes.push(`None of these hosts is in ${leftOut}, so they are not shown.`);
   if (assumed.length > 0) notes.unshift(`The call site runs this role only with ${assumed.join(' and ')}, so that is assumed.`);
   return [
     ...staleNotices(setup, path),

@@ -9,6 +9,7 @@ import { certainGroupsIn } from '../setup/play-pattern';
 import { assumedIn } from '../variants/assumptions';
 import type { Setup } from '../setup/setup';
 import type { HostPlan } from '../walk/steps';
+import { describePlaysLeftOut } from './plays';
 
 export function targetTitle({ role, tasksFrom, project, path }: Setup): string {
   return role ? role.name + (tasksFrom ? ` (${tasksFrom})` : '') : relativePath(project.root, path);
@@ -64,6 +65,7 @@ export function describeSetup(setup: Setup, plans: readonly HostPlan[]): [label:
     ],
     ['Systems', describeBasis(setup)],
     ['Groups', !setup.kinds && describeGroups(setup)],
+    ['Left out', describePlaysLeftOut(setup, plans)],
     ['Inventory', inventory && inventory.paths.map((path) => relativePath(project.root, path)).join(', ')],
     [
       'Note',

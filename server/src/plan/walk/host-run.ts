@@ -2,6 +2,7 @@ import type { Location } from '../../base/source';
 import { asSentence } from '../../base/words';
 import type { Host } from '../../catalog/hosts';
 import type { Cause } from '../../jinja/unknown';
+import type { Play } from '../../model/playbook';
 import type { Task } from '../../model/tasks';
 import type { Project } from '../../project/project';
 import type { YamlDocument } from '../../yaml/nodes';
@@ -38,6 +39,7 @@ export function initialState(context: PlanContext, host: Host): HostState {
 export class HostRun {
   readonly steps: Step[] = [];
   readonly problems: Problem[] = [];
+  readonly plays = new Set<Play>();
   readonly unfollowed: Unfollowed[] = [];
   halt: Halt | undefined;
   /** Set inside a dynamic include: what Ansible refuses on loading its file or role. */

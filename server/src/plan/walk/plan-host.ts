@@ -57,6 +57,7 @@ export function planHost(context: PlanContext, host: Host, assumptions: readonly
     log: state.log,
     scope: run.scope(frame ?? run.playFrame),
     problems: run.problems,
+    plays: run.plays,
     unfollowed: run.unfollowed,
     assumptions: state.assumptions,
   };

@@ -113,6 +113,7 @@ function walkPlay(walker: Walker, play: Play, imports: readonly PlaybookImport[]
   if (hasTemplates(play.hosts) || hasTemplates(play.gatherFacts ?? null)) startPlay(host, play, imports);
   const doubt = isSure ? undefined : targeting(host, play, host.playFrame);
   if (doubt === false) return loadOnly(walker, playTasks(play), host.playFrame);
+  host.plays.add(play);
   if (!walker.observer) changeMachine(host, play);
   gatherFor(host, play);
   const frame = withDoubt(startPlay(host, play, imports), doubt);

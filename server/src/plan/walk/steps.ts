@@ -7,6 +7,7 @@ import { findDeep, str } from '../../jinja/python';
 import { Unknown, type Cause } from '../../jinja/unknown';
 import type { Dict, Value } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
+import type { Play } from '../../model/playbook';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import type { Role } from '../../project/role';
@@ -171,6 +172,8 @@ export interface HostPlan {
   /** The variables at the end, as a last task of the role or play would see them. */
   readonly scope: Scope;
   readonly problems: readonly Problem[];
+  /** Of a playbook, those that the host is in, or may be. */
+  readonly plays: ReadonlySet<Play>;
   /** Those of includes are among the steps. */
   readonly unfollowed: readonly Unfollowed[];
   /** Options that were changed: so that the call site calls the role at all, or to look behind the defaults. */
