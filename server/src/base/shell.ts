@@ -68,9 +68,9 @@ function skipHereDocument(text: string, start: number, delimiter: string): numbe
   return text.length;
 }
 
-/** The words of each simple command in a shell script, without quotes, comments, redirections and here-documents. */
-export function shellCommands(text: string): string[][] {
+function readScript(text: string): { commands: string[][]; redirections: string[] } {
   const commands: string[][] = [];
+  const redirections: string[] = [];
   const delimiters: string[] = [];
   let words: string[] = [];
   for (let index = 0; index < text.length;) {
@@ -78,6 +78,7 @@ export function shellCommands(text: string): string[][] {
     const redirection = matchAt(REDIRECTION, text, index);
     if (redirection) {
       const { word, end } = readWord(text, index + redirection[0].length, true);
+      redirections.push(redirection[0].replace(/^\d+/, '').trim() + (text.startsWith('(', index + redirection[0].length) ? '(' : ''));
       if (redirection[1] === '<<' || redirection[1] === '<<-') delimiters.push(word);
       index = end;
     } else if (';&|()\n'.includes(char)) {
@@ -94,5 +95,11 @@ export function shellCommands(text: string): string[][] {
       index = end;
     }
   }
-  return words.length > 0 ? [...commands, words] : commands;
+  return { commands: words.length > 0 ? [...commands, words] : commands, redirections };
 }
+
+/** The words of each simple command in a shell script, without quotes, comments, redirections and here-documents. */
+export const shellCommands = (text: string): string[][] => readScript(text).commands;
+
+/** The operators, such as `>>`, `&>` and the `<(` of a process substitution. */
+export const shellRedirections = (text: string): string[] => readScript(text).redirections;

@@ -150,3 +150,45 @@ test('a missing file is copied from one for the same family, whichever hosts are
   });
   expect(finding.fixes.map(({ title }) => title)).toEqual(['Create almalinux.yml from rocky.yml']);
 });
+
+describe('a copy of what another host gets', () => {
+  const LOAD = '- include_vars: "{{ ansible_distribution }}.yml"';
+  const READ = '- debug: { msg: "{{ ports[ansible_distribution] }}" }';
+  const fixesOf = (fixture, rule, hosts) =>
+    findingsOf(fixture, { hosts }).flatMap((each) =>
+      each.rule === rule ? each.fixes.map((fix) => (fix.editorOnly ? 'offered' : 'in bulk')) : [],
+    );
+
+  test.each([
+    ['missing-file', `${LOAD}\n#- vars/%.yml\nport: 1`],
+    ['undefined-on-host', `${READ}\n#- vars/main.yml\nports:\n  %: 1`],
+    ['undefined-on-host', `${LOAD}\n- debug: { msg: "{{ port }}" }\n#- vars/Rocky.yml\nother: 1\n#- vars/%.yml\nport: 1`],
+  ])('is made in bulk only within a family: %s, %s', (rule, fixture) => {
+    expect(fixesOf(fixture.replace('%', 'RedHat'), rule, ['rhel-9', 'rocky-9'])).toEqual(['in bulk']);
+    expect(fixesOf(fixture.replace('%', 'Debian'), rule, ['debian-12', 'rocky-9'])).toEqual(['offered']);
+  });
+
+  test('is not made of a file whose name differs only in case', () => {
+    expect(findingsOf(`${LOAD}\n#- vars/rocky.yml\nport: 1`, { hosts: ['rocky-9'] }).flatMap(({ fixes }) => fixes)).toEqual([]);
+  });
+});
+
+test('a name stays in the file of the system that has it, though another falls back on that file', () => {
+  const role = `
+    - include_vars: "{{ item }}"
+      with_first_found: ["{{ ansible_os_family }}.yml", debian.yml]
+    - file: { path: /srv, state: directory, owner: "{{ web_user }}" }
+    #- vars/debian.yml
+    web_user: www-data`;
+  expect(findingsOf(role, { hosts: ['arch'] })).toMatchObject([{ rule: 'no-such-account', fixes: [] }]);
+});
+
+test('one firewall is not swapped for another', async () => {
+  const tasks = '- service:\n    name: ufw\n    state: started';
+  expect(await inBulk(tasks, ['arch'])).toBe(`- name: Install ufw\n  package:\n    name: ufw\n\n${tasks}`);
+});
+
+test('a repository that could be named for the host is not skipped in bulk', async () => {
+  const tasks = '- apt_repository:\n    repo: deb https://example.org/ubuntu {{ ansible_distribution_release }} stable';
+  expect(await inBulk(tasks, ['debian-12', 'ubuntu-24.04'])).toBe(tasks);
+});

@@ -57,6 +57,16 @@ describe('needs-bash', () => {
   });
 
   test.each([
+    ['which a &> /dev/null', '&>'],
+    ['wc -l <<< a', '<<<'],
+    ['diff <(ls a) b', '<('],
+  ])('knows the redirection of %s', (script, operator) => {
+    check(`- shell: ${script}`, hosts, [{ hosts: ['debian-12', 'debian-13'], message: `\`${operator}\`` }]);
+  });
+
+  test.each([
+    '- shell: ls 2>&1 > a & echo "&>"',
+    '- shell: |\n    cat > a <<END\n    b &> c\n    END',
     '- shell: source a executable=/bin/bash',
     '- shell: bash -c "source a"',
     '- shell: (set -o pipefail) && ls',

@@ -12,6 +12,12 @@ export function guess(title: string, ...parts: readonly (FileEdit | undefined)[]
 
 export const editorOnly = (fixes: readonly Fix[]): Fix[] => fixes.map((fix) => ({ ...fix, editorOnly: true }));
 
+/** Several fixes as one. Where they edit one file, the last wins. */
+export function combined(title: string, fixes: readonly Fix[]): Fix[] {
+  const whole = guess(title, ...new Map(fixes.flatMap(({ edits }) => edits).map((edit) => [edit.path, edit])).values());
+  return fixes.some((fix) => fix.editorOnly) ? editorOnly(whole) : whole;
+}
+
 /** A fix that puts a text in a place. */
 export function replaceWith(place: Location, text: string, title = `Write \`${text}\``, safe = false): Fix[] {
   return [fixIn(place, title, safe, [{ start: place.start, end: place.end, text }])];

@@ -1,11 +1,13 @@
 import { baseName } from '../../base/paths';
+import { textFact, type Host } from '../../catalog/hosts';
 import { Dict, type Value } from '../../jinja/values';
 import { expandQuietly, namesBehindArguments } from '../../plan/query/scope';
 import { sourceOf } from '../../plan/query/sources';
 import type { Run, Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Fix } from '../engine/rule';
-import { guess } from '../fixes/fix';
+import { editorOnly, guess } from '../fixes/fix';
+import { isForOtherFamily } from './file-names';
 
 // Tasks that choose a file by what the host is.
 
@@ -29,11 +31,16 @@ export function namesTriedBy(step: Step, run: Run): string[] {
 }
 
 /** Makes the file `name` as a copy of another host's. Where the system names a folder, the folder is the new part. */
-export function createFromSibling(project: Project, name: string, sibling: string): Fix[] {
+export function createFromSibling(project: Project, host: Host, name: string, sibling: string): Fix[] {
   const depth = baseName(name) === baseName(sibling) ? 2 : 1;
   const tail = (path: string): string => path.split('/').slice(-depth).join('/');
   const path = sibling.slice(0, -tail(sibling).length) + tail(name);
   const text = project.read(sibling)?.text;
   if (text === undefined || text.includes('\0') || project.workspace.kind(path) || name.split('/').length < depth) return [];
-  return guess(`Create ${tail(name)} from ${tail(sibling)}`, { path, create: text });
+  // A disk that ignores case cannot hold both.
+  if (path.toLowerCase() === sibling.toLowerCase()) return [];
+  const fixes = guess(`Create ${tail(name)} from ${tail(sibling)}`, { path, create: text });
+  const architecture = textFact(host.facts, 'architecture');
+  const isOfOtherArchitecture = name.includes(architecture) && !sibling.includes(architecture);
+  return isOfOtherArchitecture || isForOtherFamily(host, tail(sibling).replace(/\/.*/, '')) ? editorOnly(fixes) : fixes;
 }

@@ -61,6 +61,9 @@ export function isForFamilyOf({ facts }: Host, path: string): boolean {
   return system !== undefined && HOSTS.some((other) => other.facts.os_family === facts.os_family && mayBeFor(system, other));
 }
 
+/** Whether a file or key is named after a system that has nothing to do with the host's. What it holds is then unlikely to fit. */
+export const isForOtherFamily = (host: Host, name: string): boolean => systemInName(name) !== undefined && !isForFamilyOf(host, name);
+
 const asOneManager = (name: string): string => name.replace(/^(yum|dnf5)$/, 'dnf');
 const managerOf = ({ facts }: Host): string => asOneManager(textFact(facts, 'pkg_mgr'));
 const MANAGERS = new Set(HOSTS.map(managerOf));

@@ -12,7 +12,7 @@ import { conditionsOf } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
 import { isYetToFetch } from '../../project/third-party';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
-import { guess } from '../fixes/fix';
+import { combined } from '../fixes/fix';
 import { isLeftToFill } from '../placeholders';
 import { placeOfArgument } from '../visits/arguments';
 import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/peers';
@@ -96,11 +96,10 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
     // The files beside one whose name has nothing of a system are for other things.
     if (name === undefined || !(isChosenByHost(miss) || systemInName(name))) return [];
     const sibling = siblingFor(context, miss, name);
-    return sibling === undefined ? [] : createFromSibling(context.project, name, sibling);
+    return sibling === undefined ? [] : createFromSibling(context.project, miss.plan.host, name, sibling);
   });
-  const edits = [...new Map(fixes.flatMap((fix) => fix.edits).map((edit) => [edit.path, edit])).values()];
-  const title = `Create ${wordList(edits.map(({ path }) => baseName(path)))} from their nearest siblings`;
-  return edits.length > 1 ? guess(title, ...edits) : fixes.slice(0, 1);
+  const paths = [...new Set(fixes.flatMap(({ edits }) => edits.map(({ path }) => path)))];
+  return paths.length > 1 ? combined(`Create ${wordList(paths.map(baseName))} from their nearest siblings`, fixes) : fixes.slice(0, 1);
 }
 
 function wordMisses(all: readonly Miss[]): string {

@@ -1,4 +1,5 @@
 import { nearest } from '../../base/nearest';
+import { textFact, type Host } from '../../catalog/hosts';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { parseTemplateFile } from '../../jinja/parser';
@@ -13,8 +14,9 @@ import { addEntry } from '../../yaml/edit';
 import type { YamlEntry, YamlMap } from '../../yaml/nodes';
 import { fixIn } from '../engine/findings';
 import type { Fix } from '../engine/rule';
+import { editorOnly } from '../fixes/fix';
 import { entryText } from '../fixes/task-edits';
-import { closestRelease, releaseNumber } from './file-names';
+import { closestRelease, isForOtherFamily, releaseNumber } from './file-names';
 
 // The map behind a look-up that found nothing.
 
@@ -68,17 +70,19 @@ export function valueText(entry: YamlEntry): string | undefined {
   return /(^|[:-] +)&\w/.test(text) ? undefined : text;
 }
 
-/** `keys` gives each missing key the family of a host that wants it. */
-export function keyFixes(map: YamlMap | undefined, keys: ReadonlyMap<string, string>): Fix[] {
+/** `keys` gives each missing key a host that wants it. */
+export function keyFixes(map: YamlMap | undefined, keys: ReadonlyMap<string, Host>): Fix[] {
   if (!map || keys.size === 0) return [];
-  const copies = [...keys].flatMap(([key, family]) => {
-    const entry = nearestEntry(map, key, family);
+  const copies = [...keys].flatMap(([key, host]) => {
+    const entry = nearestEntry(map, key, textFact(host.facts, 'os_family'));
+    const model = textOf(entry?.key) ?? '';
     const text = entry && valueText(entry);
     return entry && text !== undefined
-      ? [{ title: `\`${key}\` as a copy of \`${textOf(entry.key) ?? ''}\``, edits: addEntry(map, key, text) }]
+      ? [{ title: `\`${key}\` as a copy of \`${model}\``, edits: addEntry(map, key, text), isForeign: isForOtherFamily(host, model) }]
       : [];
   });
   if (copies.length < keys.size) return [];
   const edits = copies.flatMap((copy) => copy.edits);
-  return [fixIn(map, `Add ${copies.map(({ title }) => title).join(', ')}`, false, edits)];
+  const fixes = [fixIn(map, `Add ${copies.map(({ title }) => title).join(', ')}`, false, edits)];
+  return copies.some(({ isForeign }) => isForeign) ? editorOnly(fixes) : fixes;
 }

@@ -1,4 +1,4 @@
-import { shellCommands } from '../../base/shell';
+import { shellCommands, shellRedirections } from '../../base/shell';
 import { majorVersionOf, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
@@ -29,7 +29,8 @@ function bashismIn(script: string, host: Host): string | undefined {
     if (program === 'set' && words.includes('pipefail') && lacksPipefail(host)) return 'set -o pipefail';
     if (/^(source|\[\[|pushd|shopt|declare)$/.test(program) && words.length > 1) return program;
   }
-  return undefined;
+  // dash 0.5.12 refuses the others, and takes `&>` for `&`: the command then runs in the background, and always succeeds.
+  return shellRedirections(script).find((operator) => /^(&>>?|<<<|[<>]\()$/.test(operator));
 }
 
 function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean {
@@ -55,7 +56,7 @@ function bashFix({ node, module }: Task): Fix[] {
 export const needsBash: Rule = {
   id: 'needs-bash',
   manual: {
-    summary: 'A `shell` task that uses `set -o pipefail`, `source` or `[[` where `/bin/sh` is dash.',
+    summary: 'A `shell` task that uses `set -o pipefail`, `source`, `[[`, `&>` or `<<<` where `/bin/sh` is dash.',
     why: '`shell` runs `/bin/sh`, which is bash on Red Hat and SUSE hosts, but dash on Debian and Ubuntu. The fix names bash as the `executable`.',
     falseAlarms: 'Hosts on which `/bin/sh` has been pointed at bash, or for which the inventory sets `ansible_shell_executable`.',
     bad: `
@@ -69,7 +70,7 @@ export const needsBash: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const visit of scriptVisits(context, /pipefail|source|\[\[|pushd|shopt|declare/)) {
+    for (const visit of scriptVisits(context, /pipefail|source|\[\[|pushd|shopt|declare|&>|<<<|[<>]\(/)) {
       const { step } = visit;
       const { host } = visit.plan;
       const bashism = step.module === 'shell' && host.facts.os_family === 'Debian' ? bashismIn(scriptOf(visit), host) : undefined;

@@ -1,5 +1,4 @@
 import { cached, perObject } from '../../base/cache';
-import type { FileEdit } from '../../base/file-edits';
 import { baseName, dirName } from '../../base/paths';
 import { encloses, type Location } from '../../base/source';
 import { wordList } from '../../base/words';
@@ -14,15 +13,16 @@ import { isNoLog, isSecret } from '../../plan/query/scope';
 import { isFactName, type Fault, type HostPlan, type Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
+import { fixIn } from '../engine/findings';
 import type { Fix, Related, Rule, RuleContext, Severity, Visit } from '../engine/rule';
-import { guess } from '../fixes/fix';
+import { combined, editorOnly } from '../fixes/fix';
 import { faultOf } from '../visits/faults';
 import { earlierSteps, isOfHost, isSkippedForSystem, isSkippedResult, nearestPeer, soundPeers } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
 import { checkAbsentFacts } from './absent-facts';
 import { createFromSibling, namesTriedBy } from './file-choice';
-import { closestFile, systemInName } from './file-names';
+import { closestFile, isForOtherFamily, systemInName } from './file-names';
 import { keyFixes, lookupBehind, valueText } from './missing-key';
 import { missingSelinuxKey } from './selinux-disabled';
 import { asLikely, definitionsOf } from './system-variables';
@@ -60,31 +60,34 @@ function lackedTogether(context: RuleContext, read: MissingRead): string[] {
   return paths.flatMap((path) => (ownFile(read, path) === undefined ? [...varsOf(context.project.load(path)?.root).keys()] : []));
 }
 
-function defineFor(context: RuleContext, read: MissingRead, model: YamlEntry): FileEdit | undefined {
+function defineFor(context: RuleContext, read: MissingRead, model: YamlEntry): Fix | undefined {
   const sibling = model.key.file.path;
   const loaders = earlierSteps(read).filter(({ module }) => module === 'include_vars');
   const own = ownFile(read, sibling);
   const [root, text] = [own === undefined ? undefined : mapOf(context.project.load(own)?.root), valueText(model)];
-  if (own !== undefined)
-    return root && text !== undefined && !text.includes('*') ? { path: own, edits: addEntry(root, read.missing.name, text) } : undefined;
+  if (own !== undefined) {
+    const added =
+      root && text !== undefined && !text.includes('*') ? [fixIn(root, '', false, addEntry(root, read.missing.name, text))] : [];
+    return (isForOtherFamily(read.plan.host, sibling) ? editorOnly(added) : added)[0];
+  }
   const tried = loaders
     .filter(({ deciding }) => typeof deciding.skippedBy !== 'object')
     .flatMap((step) => namesTriedBy(step, step.deciding))
     .findLast(systemInName);
-  return tried === undefined ? undefined : createFromSibling(context.project, tried, sibling)[0]?.edits[0];
+  return tried === undefined ? undefined : createFromSibling(context.project, read.plan.host, tried, sibling)[0];
 }
 
 function definitionFix(context: RuleContext, all: readonly MissingRead[], models: readonly YamlEntry[]): Fix[] {
   const paths = models.map(({ key }) => key.file.path);
-  const edits = all.map((read) => {
+  const fixes = all.flatMap((read) => {
     const place = nearestPeer(read.plan.host, soundPeers(context, read))?.run.scope.binding(read.missing.name)?.definition.location;
     const closest = closestFile(read.plan.host, paths) ?? place?.file.path;
     const model = models.find(({ key }) => key.file.path === closest) ?? models[0];
-    return model && defineFor(context, read, model);
+    return (model && defineFor(context, read, model)) ?? [];
   });
-  const byPath = new Map(edits.flatMap((edit) => (edit ? [[edit.path, edit] as const] : [])));
-  const title = `Define \`${all[0]?.missing.name ?? ''}\` in ${wordList([...byPath.keys()].map(baseName))}, as for the nearest system`;
-  return edits.includes(undefined) ? [] : guess(title, ...byPath.values());
+  const edited = new Set(fixes.flatMap(({ edits }) => edits.map(({ path }) => path)));
+  const title = `Define \`${all[0]?.missing.name ?? ''}\` in ${wordList([...edited].map(baseName))}, as for the nearest system`;
+  return fixes.length < all.length ? [] : combined(title, fixes);
 }
 
 const lackOfFact = (name: string): string => `there is no fact \`${name}\` there. Add a \`default\``;
@@ -118,8 +121,7 @@ function reportKey(context: RuleContext, read: MissingRead): void {
   const subject = lookup && lookup.subject.length <= 80 ? `\`${lookup.subject}\`` : 'the value';
   const way = isFactName(root) || !lookup ? 'Give the look-up a `default`' : 'Add it, or give the look-up a `default`';
   const lack = `${subject} has no ${Array.isArray(missing.container) ? 'item' : 'key'}`;
-  const keysOf = (all: readonly MissingRead[]): Map<string, string> =>
-    new Map(all.map((each) => [each.missing.name, textFact(each.plan.host.facts, 'os_family')]));
+  const keysOf = (all: readonly MissingRead[]): Map<string, Host> => new Map(all.map((each) => [each.missing.name, each.plan.host]));
   const wording = (all: readonly MissingRead[]): string => (isHidden ? 'for it' : codeList(keysOf(all).keys(), 'or'));
   reportFailure(context, read, 'error', (all) => `${lookup || isHidden ? `${lack} ${wording(all)}` : fault.message}. ${way}`, {
     key: `${lookup?.map?.file.path ?? ''} ${lookup?.map?.start ?? ''}`,

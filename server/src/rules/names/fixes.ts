@@ -12,6 +12,7 @@ import type { Fix, RuleContext } from '../engine/rule';
 import { isShared, removeKeepingComments } from '../fixes/entry-edits';
 import { skipFix } from '../fixes/guards';
 import { hasFacts, hostCondition, type ConditionStyle } from '../fixes/host-condition';
+import { isForOtherFamily } from '../hosts/file-names';
 import { plainCommands } from '../visits/commands';
 import { hostsOf } from '../visits/peers';
 import { codeList } from '../wording';
@@ -147,6 +148,8 @@ export function nameFixes(context: RuleContext, failing: readonly Use[], uses: r
   const place = first && originOf(project, first);
   const [parent, scalar] = place ? pathTo(project, place).slice(-2) : [];
   if (!first || !place || !scalar || isEntry(scalar) || scalar.kind !== 'scalar') return skipping(context, failing, canDoWithout);
+  // The fault is then that the hosts get this file at all.
+  if (failing.every(({ plan }) => isForOtherFamily(plan.host, place.file.path))) return [];
   const failingIds = new Set(failing.map(({ plan }) => plan.host.id));
   const fine = hostsOf(
     uses.filter((peer) => peer.name === first.name && !failingIds.has(peer.plan.host.id) && isSamePlace(originOf(project, peer), place)),

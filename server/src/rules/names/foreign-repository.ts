@@ -32,29 +32,42 @@ function reportUnpublished(context: RuleContext): void {
   }
 }
 
-function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): string | undefined {
+interface Mismatch {
+  readonly why: string;
+  /** Absent if the host has no such repository, so that the task can only be skipped. */
+  readonly remedy?: string;
+}
+
+function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): Mismatch | undefined {
   const [distribution, release] = [textFact(facts, 'distribution'), textFact(facts, 'distribution_release')];
   if (distribution === 'Debian' && /(^|\s)ppa:/.test(text) && !hasCodeName) {
-    return 'a PPA is built only for Ubuntu, and has nothing under Debian’s code names. Skip the task there';
+    return { why: 'a PPA is built only for Ubuntu, and has nothing under Debian’s code names' };
   }
   if (distribution === 'Ubuntu' && new RegExp(`\\.debian\\.org/\\S+\\s+${release}\\b`).test(text))
-    return 'this is Debian’s archive, which has nothing under Ubuntu’s code names. Skip the task there';
+    return { why: 'this is Debian’s archive, which has nothing under Ubuntu’s code names' };
   const [, folder = '', suite = ''] = /(?<!launchpad\S*)\/(ubuntu|debian)\/?\s+([a-z]+)/.exec(text) ?? [];
   // Some vendors keep Ubuntu's suites below /debian, but none the other way round.
   return folder === 'ubuntu' && distribution === 'Debian' && suite === release
-    ? 'this is a repository for Ubuntu, which has nothing under Debian’s code names. Take the folder from `ansible_facts.distribution | lower`'
+    ? {
+        why: 'this is a repository for Ubuntu, which has nothing under Debian’s code names',
+        remedy: 'Take the folder from `ansible_facts.distribution | lower`',
+      }
     : undefined;
 }
 
-function epelMismatch(text: string, host: Host): string | undefined {
+function epelMismatch(text: string, host: Host): Mismatch | undefined {
   const { facts, like } = host;
   const [, version] = /epel-release-latest-(\d+)\.noarch/.exec(text) ?? [];
   if (version === undefined || facts.os_family !== 'RedHat') return undefined;
-  if (/^(fedora|amazon-2023)/.test(like)) return 'EPEL is not built for it. Skip the task there';
+  if (/^(fedora|amazon-2023)/.test(like)) return { why: 'EPEL is not built for it' };
   if (like === 'amazon-2')
-    return version === '7' ? undefined : 'its major version is not that of an EL release. Use `amazon-linux-extras install epel`';
+    return version === '7'
+      ? undefined
+      : { why: 'its major version is not that of an EL release', remedy: 'Use `amazon-linux-extras install epel`' };
   const isOther = scaleOn(host) === 'EL' && Number(version) !== majorVersionOf(host);
-  return isOther ? `this is EPEL for EL ${version}. Take the number from \`ansible_facts.distribution_major_version\`` : undefined;
+  return isOther
+    ? { why: `this is EPEL for EL ${version}`, remedy: 'Take the number from `ansible_facts.distribution_major_version`' }
+    : undefined;
 }
 
 /** What a task names its repository by: a source line, a command or a release package. */
@@ -92,13 +105,13 @@ export const foreignRepository: Rule = {
     const sourceIn = byArguments((visit) => (context.wants(visit.step.task.node.file.path) ? sourceOf(visit) : undefined));
     for (const visit of actingVisits(context)) {
       const [source, { host }] = [sourceIn(visit), visit.plan];
-      const text = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
-      if (!text || context.isExplained(visit.run)) continue;
+      const mismatch = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
+      if (!mismatch || context.isExplained(visit.run)) continue;
       const location = placeOfArgument(visit.step, 'repo', 'uris', 'name', ...SCRIPT_KEYS);
-      reportFailure(context, visit, 'warning', text, {
+      reportFailure(context, visit, 'warning', `${mismatch.why}. ${mismatch.remedy ?? 'Skip the task there'}`, {
         location,
         modelLabelled: true,
-        skip: { facts: ['distribution'], isForOthers: true },
+        skip: { facts: ['distribution'], isForOthers: true, isLastResort: mismatch.remedy !== undefined },
       });
     }
   },

@@ -116,9 +116,8 @@ networkmanager:
   network-manager  via debian=10 ubuntu=20.04  no debian>=12 ubuntu>=22.04 rpm alpine arch  @model
   networkmanager  in alpine  no deb rpm arch  @model
 systemd-networkd  in deb fedora amazon=2023 arch  no el from systemd-networkd  no alpine  @contents
-firewall:
-  firewalld  in rpm arch  no deb from firewalld  @images
-  ufw  in ubuntu  no debian rpm alpine arch from ufw  @model
+firewalld  in rpm arch  no deb from firewalld  @images
+ufw  in ubuntu  no debian rpm alpine arch from ufw  @model
 iptables:
   netfilter-persistent  in deb  no rpm alpine arch  @contents
   iptables  in rh alpine arch  no deb from iptables-persistent,netfilter-persistent  @model
