@@ -39,6 +39,11 @@ describe('rolecast diff with a role that is not in the project', { timeout: 60_0
     },
   );
 
+  it('still suspects a variable where another play has changed too', async () => {
+    const site = `${play('vars: &all { edition: ce }, roles: [others.docker]')}- { hosts: localhost, vars: *all, tasks: [{ command: echo ce }] }`;
+    expect((await diffAfter(site, 'site.yml', /\bce\b/g, 'ee')).possible).toEqual(['input edition']);
+  });
+
   it('suspects neither a new layout, nor a variable that the project reads and renames', async () => {
     const site = play("vars: { port: 1 }, roles: [others.docker], tasks: [{ command: 'echo {{ port }}' }]");
     expect(await diffAfter(site, 'site.yml', /port/g, 'web_port')).toMatchObject({ status: 0, possible: [] });

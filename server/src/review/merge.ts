@@ -46,7 +46,7 @@ export function mergeDiffs(diffs: readonly Diff[]): Diff {
 
 /** Whether a change is the one that another call could only suspect. A file as a whole, or a task that is gone, has no place to match. */
 function explains(change: Delta, { location, of, isGone }: PossibleDelta): boolean {
-  if (change.kind === 'possible' || !location || change.location?.file.path !== location.file.path) return false;
+  if (!isChange(change) || change.kind === 'possible' || !location || change.location?.file.path !== location.file.path) return false;
   return of === 'file' || isGone || change.location.start === location.start;
 }
 
