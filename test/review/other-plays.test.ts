@@ -139,3 +139,12 @@ describe('the plays that no planned host is in', () => {
     });
   });
 });
+
+it('names a changed task that is for none of the machines', { timeout: 60_000 }, async () => {
+  const task = (family) => `{ name: Say ${family}, command: echo old, when: ansible_os_family == '${family}' }`;
+  const { diff, replace } = start(`- { hosts: web, tasks: [${task('Suse')}, ${task('Debian')}] }`, FLEET);
+  replace('site.yml', 'old', 'new');
+  expect(await diff()).toMatchObject({ status: 0, stdout: expect.stringContaining('ruled out on these hosts: Say Suse.') });
+  replace('site.yml', 'old', 'new');
+  expect(await diff()).toMatchObject({ status: 1, stdout: expect.not.stringContaining('ruled out') });
+});

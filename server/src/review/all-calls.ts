@@ -8,7 +8,7 @@ import { entryPointsOf, filesReachedFrom } from '../project/entry-points';
 import { furtherCalls } from '../rules/engine/further-calls';
 import type { Delta } from './changes';
 import { analyseForReview, analyseVersion, twinRoute } from './counterpart';
-import { diffAtCall, isChange, subjectOf, type Diff, type VersionDiff } from './diff';
+import { diffAtCall, isAllClear, isChange, subjectOf, type Diff, type VersionDiff } from './diff';
 import { joinDiffs } from './merge';
 
 // A change that does nothing as one play calls a role may show with the values that another gives it.
@@ -69,7 +69,7 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
   const { project, role, tasksFrom, callSite } = current.setup;
   const oldRole = old.setup.role;
   if (!role || !oldRole) return joinDiffs([first]);
-  const edited = first.changed.map((name) => resolvePath(project.root, name)).filter((path) => isInside(role.path, path));
+  const edited = first.unseen.changed.map((name) => resolvePath(project.root, name)).filter((path) => isInside(role.path, path));
   const calls = [
     ...furtherEntries(current.setup, scenario, edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
     ...furtherCalls(role, { ...scenario, tasksFrom }).map((route): Call => ({
@@ -92,8 +92,7 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
     if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.push(call);
   }
   const diff = joinDiffs(diffs);
-  const isAllClear = !diff.hosts.some(({ deltas }) => deltas.some(isChange));
-  const hidesChange = callSite && edited.length > 0 && isAllClear && (yield* differsAlone(old, current));
+  const hidesChange = callSite && edited.length > 0 && isAllClear(diff.hosts) && (yield* differsAlone(old, current));
   const notes = [
     ...diff.notes,
     ...notesOn(telling, 'only'),

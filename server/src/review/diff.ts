@@ -1,5 +1,4 @@
 import { isInside, relativePath } from '../base/paths';
-import { firstFew } from '../base/words';
 import type { Host } from '../catalog/hosts';
 import { str } from '../jinja/python';
 import type { Play } from '../model/playbook';
@@ -11,7 +10,7 @@ import { hostInfo, systemIdOf, type Setup } from '../plan/query/setup';
 import { problemsOf } from '../plan/query/plan-json';
 import type { HostPlan, Problem, Step } from '../plan/query/steps';
 import { describeAssumption } from '../plan/query/variants';
-import { changedFiles, isInScope, type ChangedFile } from './options/changed-files';
+import { changedFiles, type ChangedFile } from './options/changed-files';
 import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes';
 import { comparePlans, type PlanDifference } from './compare';
 import { findingDeltas, findingsOf, isNoRepeat } from './finding-changes';
@@ -19,7 +18,8 @@ import { Redefinitions } from './options/redefinitions';
 import { searchOptions, type HostSearch } from './options/search';
 import { otherSystemNotes } from './other-systems';
 import { missingFiles } from './release-files';
-import { unfollowedDeltas, unfollowedIncludes } from './unfollowed';
+import { unfollowedDeltas } from './unfollowed';
+import { NOTHING_UNSEEN, unseenCode, unseenFiles, type Unseen } from './unseen';
 import { variableDeltas } from './variable-changes';
 
 // All that differs between two versions, hosts or releases of Ansible. Each function yields between plans, so that a caller can answer
@@ -45,25 +45,16 @@ export interface Diff {
   readonly problems: { readonly before: readonly Problem[]; readonly after: readonly Problem[] };
 }
 
-/** With what has changed and yet shows nowhere. Another call of the role, or another play, may show it. */
 export interface VersionDiff extends Diff {
-  /** Files, from the project's root. */
-  readonly changed: readonly string[];
-  /** Those that no plan takes in. */
-  readonly unread: readonly string[];
-  /** Variables with a new value. Only given if nothing else has changed. */
-  readonly idle: readonly string[];
+  readonly unseen: Unseen;
 }
-
-const MAX_LISTED = 5;
 
 /** A variable matters only through what reads it, and a hint is no change. */
 export function isChange(delta: Delta): boolean {
   return delta.kind !== 'variable' && !(delta.kind === 'finding' && delta.severity === 'hint');
 }
 
-export const hasBothValues = (delta: Delta): boolean =>
-  delta.kind === 'variable' && delta.before !== undefined && delta.after !== undefined;
+export const isAllClear = (hosts: readonly HostDiff[]): boolean => !hosts.some(({ deltas }) => deltas.some(isChange));
 
 function handlersFired({ after, tasks, files, packages }: PlanDifference): string[] {
   const texts = ({ scope }: Pick<Step, 'scope'>, raws: Step['frame']['tags']): string[] =>
@@ -132,22 +123,10 @@ function opaqueDeltas({ project }: Setup, files: readonly ChangedFile[]): Possib
   );
 }
 
-const namesOf = ({ project }: Setup, files: readonly ChangedFile[]): string[] =>
-  files.map(({ path, oldPath }) => relativePath(project.root, project.workspace.isFile(path) ? path : oldPath));
-
-const isOutOfScope = ({ path, oldPath }: ChangedFile, differences: readonly PlanDifference[]): boolean =>
-  !differences.some(({ before, after }) => isInScope(after, path) || isInScope(before, oldPath));
-
-/** What reads a variable may be out of the plans' sight: another role, or a key that only a real run knows. */
-function idleVariables(differences: readonly PlanDifference[], { variables }: Redefinitions): string[] {
-  const deltas = variables.size > 0 ? differences.flatMap(({ before, after }) => variableDeltas(before, after)) : [];
-  return [...new Set(deltas.filter(hasBothValues).map(({ name }) => name))].filter((name) => variables.get(name) === name);
-}
-
 /** A side is undefined where the role or playbook does not exist. The hosts of the two are the same. */
 export function* diffAtCall(before: Analysis | undefined, after: Analysis | undefined): Generator<void, VersionDiff> {
   const { setup } = after ?? before ?? {};
-  if (!setup) return { hosts: [], notes: [], problems: { before: [], after: [] }, changed: [], unread: [], idle: [] };
+  if (!setup) return { hosts: [], notes: [], problems: { before: [], after: [] }, unseen: NOTHING_UNSEEN };
   for (const side of [before, after]) if (side) yield* side.work(false);
   const differences: PlanDifference[] = [];
   for (const [at, plan] of ((after ?? before)?.plans ?? []).entries()) {
@@ -187,25 +166,11 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
     return hostDiff(setup, difference, [...(all[at] ?? []), ...findings]);
   });
   const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
-  const isAllClear = !hosts.some(({ deltas }) => deltas.some(isChange));
-  const includes = isAllClear ? unfollowedIncludes(after?.plans ?? []) : [];
-  return {
-    hosts,
-    problems,
-    notes: [
-      ...(before ? otherSystemNotes(before.setup, setup, files) : []),
-      ...(includes.length > 0 ? [`Not followed: ${firstFew(includes, MAX_LISTED)}.`] : []),
-    ],
-    changed: namesOf(
-      setup,
-      files.filter(({ kind }) => kind === 'other'),
-    ),
-    unread: namesOf(
-      setup,
-      (searched?.unread ?? []).filter((file) => isOutOfScope(file, differences)),
-    ),
-    idle: isAllClear ? idleVariables(differences, redefinitions) : [],
+  const unseen = {
+    ...unseenFiles(setup, differences, files, searched?.unread ?? []),
+    ...(isAllClear(hosts) ? unseenCode(setup, differences, redefinitions) : { idle: [], unrun: [], unfollowed: [] }),
   };
+  return { hosts, problems, notes: before ? otherSystemNotes(before.setup, setup, files) : [], unseen };
 }
 
 /** The same code on other hosts, or under another release of Ansible. The hosts of the two are paired in order. */

@@ -1,12 +1,11 @@
 import { groupBy } from '../base/cache';
-import { firstFew } from '../base/words';
 import { identityOf, type Delta, type PossibleDelta } from './changes';
-import { hasBothValues, isChange, subjectOf, type Diff, type HostDiff, type VersionDiff } from './diff';
+import { isAllClear, isChange, subjectOf, type Diff, type HostDiff, type VersionDiff } from './diff';
 import { isNoRepeat } from './finding-changes';
+import { unseenNotes } from './unseen';
+import { hasBothValues } from './variable-changes';
 
 // One report from several diffs.
-
-const MAX_LISTED = 5;
 
 /** Of several changes to one variable, one that only a single side has says the least. */
 function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
@@ -67,22 +66,9 @@ function withoutRepeats(diffs: readonly Diff[]): Diff[] {
   }));
 }
 
-/** The notes on what none of the diffs shows. */
-function unseenNotes(diffs: readonly VersionDiff[]): string[] {
-  const unread = diffs
-    .flatMap((each) => each.unread)
-    .filter((name) => diffs.every((each) => each.unread.includes(name) || !each.changed.includes(name)));
-  const idle = diffs[0]?.idle.filter((name) => diffs.every((each) => each.idle.includes(name))) ?? [];
-  const note = (names: readonly string[], words: string): string[] =>
-    names.length > 0 ? [`${words}: ${firstFew([...new Set(names)], MAX_LISTED)}.`] : [];
-  return [
-    ...note(unread, 'Changed, and not loaded, rendered or copied on these hosts'),
-    ...note(idle, 'Changed in value, with no effect in these plans'),
-  ];
-}
-
 /** The same two versions, compared at several calls or in several plays. */
 export function joinDiffs(diffs: readonly [VersionDiff, ...VersionDiff[]]): Diff {
   const { hosts, problems, notes } = diffs.length > 1 ? mergeDiffs(withoutRepeats(diffs)) : diffs[0];
-  return { hosts, problems, notes: [...unseenNotes(diffs), ...notes] };
+  const unseen = diffs.map((each) => (isAllClear(hosts) ? each.unseen : { ...each.unseen, unrun: [], unfollowed: [] }));
+  return { hosts, problems, notes: [...unseenNotes(unseen), ...notes] };
 }

@@ -7,7 +7,7 @@ import { isMarker, type Value } from '../jinja/values';
 import { Evaluation, type Binding, type Scope } from '../plan/query/scope';
 import { maskedValue, namesReadUnderNoLog, secretsBehind } from '../plan/query/secrets';
 import type { HostPlan } from '../plan/query/steps';
-import type { VariableDelta } from './changes';
+import type { Delta, VariableDelta } from './changes';
 import { relocated } from './compare';
 
 interface Defined {
@@ -47,6 +47,9 @@ function valueOf({ scope }: Defined, name: string): Value | undefined {
   const value = raw === undefined ? undefined : new Evaluation(scope).expand(raw);
   return value === undefined || value instanceof TemplateError || isMarker(value) || firstUnknown(value) ? undefined : value;
 }
+
+export const hasBothValues = (delta: Delta): boolean =>
+  delta.kind === 'variable' && delta.before !== undefined && delta.after !== undefined;
 
 /** The variables whose values are known, and differ. */
 export function variableDeltas(before: HostPlan, after: HostPlan): VariableDelta[] {
