@@ -32,6 +32,14 @@ describe('rolecast diff of a playbook with plays that no planned host is in', { 
     expect(labelsIn(await diff(...flags))).toEqual([`${label}: ~ Say first`, 'localhost: ~ Say second']);
   });
 
+  it('does not count the controller among the machines of a group', async () => {
+    const { diff, replace } = start(play('localhost', 'second'), FLEET);
+    replace('site.yml', 'echo second', 'echo new');
+    expect((await diff()).stdout).toMatch(/^.*: changes on localhost\n/);
+    replace('site.yml', 'echo first', 'echo new');
+    expect((await diff()).stdout).toMatch(/^.*: changes on 1 machine of web, and on localhost\n/);
+  });
+
   it('follows the roles of such a play, and names their files that it does not read', async () => {
     const role = '#- roles/r/tasks/main.yml\n- { name: Say second, command: echo old }\n#- roles/r/files/spare\nold\n';
     const { diff, replace } = start(`- { hosts: localhost, roles: [r] }\n${role}`);
@@ -102,6 +110,14 @@ describe('rolecast diff of files that no plan can take in', { timeout: 60_000 },
     expect((await diff(...SYSTEMS)).stdout).toMatch(/no change on 2 hosts\n$/);
     replace('conf/app', 'old', 'new');
     expect(await diff(...SYSTEMS)).toMatchObject({ status: 1, stdout: expect.stringContaining('? app has changed') });
+  });
+
+  it('suspects one of a role that fits a templated name', async () => {
+    const { diff, replace } = start(`- { hosts: web, tasks: [{ include_role: { name: 'cloud-{{ provider }}' } }] }
+#- roles/cloud-a/tasks/main.yml
+- command: echo old`);
+    replace('roles/cloud-a/tasks/main.yml', 'old', 'new');
+    expect((await diff(...SYSTEMS)).status).toBe(1);
   });
 
   it('names the variables of an inventory that was not chosen', async () => {

@@ -6,6 +6,9 @@ import { isChange, type Diff } from './diff';
 
 // A plan is of one host, and passes over the plays for others. These are compared by themselves.
 
+/** The id of the host that stands for it. */
+export const CONTROLLER = 'localhost';
+
 /** Compares the two sides again, each with its setup narrowed. */
 type Compare<D> = (narrow: (setup: Setup) => Setup) => Generator<void, D>;
 
@@ -13,7 +16,7 @@ type Compare<D> = (narrow: (setup: Setup) => Setup) => Generator<void, D>;
 function* diffOfPlays<D extends Diff>(plays: readonly Play[], compare: Compare<D>): Generator<void, D> {
   const onlyPlays = new Set(plays.map(({ hosts }) => patternText(hosts)));
   const hostsOf = ({ hosts }: Setup): Setup['hosts'] =>
-    plays.every(isOnController) ? hosts.slice(0, 1).map((host) => renamedMachine(host, 'localhost')) : hosts;
+    plays.every(isOnController) ? hosts.slice(0, 1).map((host) => renamedMachine(host, CONTROLLER)) : hosts;
   const diff = yield* compare((setup) => ({ ...setup, onlyPlays, hosts: hostsOf(setup), kinds: undefined }));
   return { ...diff, hosts: diff.hosts.map((each) => ({ ...each, machines: [], groups: [] })) };
 }

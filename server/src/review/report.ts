@@ -5,6 +5,7 @@ import { counted, firstFew, wordList } from '../base/words';
 import { hostsLabel } from './hosts-label';
 import type { Delta } from './changes';
 import { isChange, type Diff, type HostDiff } from './diff';
+import { CONTROLLER } from './other-plays';
 import { type Phrase, type Wording, MAX_NAMED, phraseOf, wordingOf, isBreak } from './wording';
 
 // A diff in words, for the command line and the panel alike.
@@ -99,7 +100,9 @@ export function sectionsOf({ hosts }: Diff): Section[] {
   });
 }
 
-function machinesOf(hosts: readonly HostDiff[]): string {
+function machinesOf(all: readonly HostDiff[]): string {
+  const hosts = all.filter(({ host }) => host.id !== CONTROLLER);
+  if (hosts.length < all.length) return hosts.length === 0 ? CONTROLLER : `${machinesOf(hosts)}, and on ${CONTROLLER}`;
   const groups = [...new Set(hosts.flatMap((each) => each.groups))].filter((name) => name !== 'all').map((name) => `\`${name}\``);
   return (
     counted(new Set(hosts.flatMap(({ machines }) => machines)).size, 'machine') +

@@ -10,6 +10,7 @@ export {
   allConditions,
   conditionsOf,
   isReached,
+  isUnfollowed,
   mayAct,
   refusedDeed,
   strongest,

@@ -115,6 +115,9 @@ export function newRun(scope: Scope, item: Value | undefined, verdict: Verdict, 
   };
 }
 
+/** Of an include that may be reached: whether only a real run can tell what it brings in. */
+export const isUnfollowed = ({ outcomeDoubt, included }: Run): boolean => outcomeDoubt !== undefined && !included?.length;
+
 /** A task, as one host meets it. */
 export interface Step {
   readonly task: Task;

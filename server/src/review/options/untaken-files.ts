@@ -4,7 +4,7 @@ import { firstUnknown } from '../../jinja/python';
 import { fitsParts } from '../../model/name-pattern';
 import { argumentTexts, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Setup } from '../../plan/query/setup';
-import type { HostPlan, Run } from '../../plan/query/steps';
+import { isUnfollowed, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
 import { hasYamlExtension } from '../../project/yaml-files';
 import { fittingTargets, referencesIn, targetsOf, type FileReference } from '../../semantic/file-references';
@@ -12,9 +12,12 @@ import { nameArgumentOf } from './file-reach';
 
 // Files that a real run may take in, though the plans have not.
 
-/** What the tasks that are skipped name, and what that names in turn. Another option may bring it in. */
+const tookNothing = ({ task, verdict, runs }: Step): boolean =>
+  verdict === 'skipped' || (task.inclusion !== undefined && runs.some(isUnfollowed));
+
+/** What skipped tasks and unfollowed includes name, and what that names in turn. Another option may bring it in. */
 export function behindSkippedTasks({ project }: Setup, plans: readonly HostPlan[]): { roles: string[]; files: string[] } {
-  const skipped = new Set(plans.flatMap(({ steps }) => steps.flatMap(({ task, verdict }) => (verdict === 'skipped' ? task.node : []))));
+  const skipped = new Set(plans.flatMap(({ steps }) => steps.filter(tookNothing).map(({ task }) => task.node)));
   const [roles, files] = [new Set<Role>(), new Set<string>()];
   const referencesAt = (path: string): readonly FileReference[] => {
     const document = hasYamlExtension(path) ? project.load(path) : undefined;
