@@ -112,8 +112,8 @@ describe('rolecast diff of files that no plan can take in', { timeout: 60_000 },
     expect(await diff(...SYSTEMS)).toMatchObject({ status: 1, stdout: expect.stringContaining('? app has changed') });
   });
 
-  it('suspects one of a role that fits a templated name', async () => {
-    const { diff, replace } = start(`- { hosts: web, tasks: [{ include_role: { name: 'cloud-{{ provider }}' } }] }
+  it.each(['cloud-{{ provider }}', '{{ provider }}'])('suspects one of a role that fits the name %s', async (name) => {
+    const { diff, replace } = start(`- { hosts: web, tasks: [{ include_role: { name: '${name}' } }] }
 #- roles/cloud-a/tasks/main.yml
 - command: echo old`);
     replace('roles/cloud-a/tasks/main.yml', 'old', 'new');

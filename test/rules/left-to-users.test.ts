@@ -451,3 +451,10 @@ test.each([
     { rule: 'missing-requirement', hosts: ['rocky-9'] },
   ]);
 });
+
+test('`GenericLinux` does not claim each system', async () => {
+  const role = (platform: string) =>
+    `- apt: { name: curl }\n#- meta/main.yml\ngalaxy_info: { platforms: [{ name: Debian }, { name: ${platform} }] }`;
+  const found = async (platform: string) => (await reported(role(platform))).map(({ rule, severity }) => `${rule} ${severity}`);
+  expect([await found('Fedora'), await found('GenericLinux')]).toEqual([['wrong-module error'], ['wrong-module hint']]);
+});

@@ -82,9 +82,12 @@ function inSupport(hosts: readonly Host[]): Host[] {
   return supported.length > 0 ? supported : hosts.slice(-1);
 }
 
+/** Galaxy's word for a role whose author has named no system. */
+export const isGenericPlatform = (name: string): boolean => /^generic\s*linux$/i.test(name);
+
 /** An entry of `galaxy_info.platforms`. `all`, `any` or no versions mean the releases in support. */
 export function galaxyPlatformHosts(name: string, versions: readonly string[]): Host[] {
-  if (/^generic\s*linux$/i.test(name)) return HOSTS.filter((host) => host.mainstream);
+  if (isGenericPlatform(name)) return HOSTS.filter((host) => host.mainstream);
   const named = readName(name.trim());
   if (!named) return [];
   const wanted = named.version ? [named.version] : versions.map((version) => version.trim().toLowerCase());

@@ -86,11 +86,14 @@ function withBranches(members: readonly Member[], branches: readonly Clue[], isO
 
 /** Each release that a role lists is a member. Those that are not simulated are listed, and stood in for only if there is no other. */
 function byPlatforms(fleets: Fleets, platforms: readonly Clue[], basis: Member['basis']): FleetChoice {
-  const members = platforms.flatMap((clue): Member[] =>
-    clue.missing === undefined
-      ? clue.hosts.map((host) => asMember({ hosts: [host], basis, evidence: [clue.evidence] }))
-      : [asMember(anyOf([clue]) ?? standIns(clue.missing, [clue.evidence]))],
-  );
+  const members = platforms.flatMap((clue): Member[] => {
+    const evidence = [clue.evidence];
+    if (clue.missing !== undefined) return [asMember(anyOf([clue]) ?? standIns(clue.missing, evidence))];
+    // `GenericLinux` does not claim each system that it allows.
+    return clue.exact
+      ? clue.hosts.map((host) => asMember({ hosts: [host], basis, evidence }))
+      : [asMember({ hosts: clue.hosts, basis: 'inferred', evidence })];
+  });
   return choiceOf(fleets, members, 'galaxy_info.platforms');
 }
 

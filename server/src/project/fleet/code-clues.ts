@@ -2,7 +2,7 @@ import { cached, groupBy, perObject } from '../../base/cache';
 import { baseName, dirName, resolvePath } from '../../base/paths';
 import { encloses, lineOf, type SourceFile } from '../../base/source';
 import { squeezed } from '../../base/words';
-import { galaxyPlatformHosts, productHosts } from '../../catalog/host-claims';
+import { galaxyPlatformHosts, isGenericPlatform, productHosts } from '../../catalog/host-claims';
 import { codeNamesIn, familyHosts, systemInName, usualReleases } from '../../catalog/host-mentions';
 import { hasOnlyYum, HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { withoutCollection } from '../../catalog/module-names';
@@ -108,7 +108,9 @@ export function platformsOf(role: Role): Clue[] {
       const hosts = galaxyPlatformHosts(name, [version]);
       const title = /^(all|any)$/i.test(version) ? name : `${name} ${version}`;
       const evidence = { location: item, text: `the platform ${title}` };
-      return hosts.length > 0 ? { hosts, exact: true, evidence } : { hosts: productHosts(name), exact: false, missing: title, evidence };
+      return hosts.length > 0
+        ? { hosts, exact: !isGenericPlatform(name), evidence }
+        : { hosts: productHosts(name), exact: false, missing: title, evidence };
     });
   });
 }

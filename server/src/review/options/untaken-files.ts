@@ -1,7 +1,7 @@
 import { groupBy } from '../../base/cache';
 import { encloses } from '../../base/source';
 import { firstUnknown } from '../../jinja/python';
-import { fitsParts } from '../../model/name-pattern';
+import { fitsParts, literalParts } from '../../model/name-pattern';
 import { argumentTexts, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Setup } from '../../plan/query/setup';
 import { isUnfollowed, type HostPlan, type Run, type Step } from '../../plan/query/steps';
@@ -15,10 +15,14 @@ import { nameArgumentOf } from './file-reach';
 const tookNothing = ({ task, verdict, runs }: Step): boolean =>
   verdict === 'skipped' || (task.inclusion !== undefined && runs.some(isUnfollowed));
 
+/** An include whose name is all template, and is not known. */
+const mayCallAnyRole = ({ task: { inclusion, args }, runs }: Step): boolean =>
+  inclusion?.of === 'role' && runs.some(isUnfollowed) && literalParts(args.get(inclusion.argument)).join('') === '';
+
 /** What skipped tasks and unfollowed includes name, and what that names in turn. Another option may bring it in. */
 export function behindSkippedTasks({ project }: Setup, plans: readonly HostPlan[]): { roles: string[]; files: string[] } {
   const skipped = new Set(plans.flatMap(({ steps }) => steps.filter(tookNothing).map(({ task }) => task.node)));
-  const [roles, files] = [new Set<Role>(), new Set<string>()];
+  const [roles, files] = [new Set<Role>(plans.some(({ steps }) => steps.some(mayCallAnyRole)) ? project.roles : []), new Set<string>()];
   const referencesAt = (path: string): readonly FileReference[] => {
     const document = hasYamlExtension(path) ? project.load(path) : undefined;
     return document ? referencesIn(document) : [];
