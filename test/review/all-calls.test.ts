@@ -168,9 +168,9 @@ describe('rolecast diff of a role with several entry points', { timeout: 60_000 
     expect(stdout.match(/^ +(Some|Changed).*/gm)).toEqual([`  Some changes show only at the entry point ${entry}.`]);
   });
 
-  it('shows a new default at those that the project calls', async () => {
-    const { diff, replace } = start(SITE);
-    replace('roles/r/defaults/main.yml', 'kind: a', 'kind: c');
+  it.each(['roles/r/defaults/main.yml', 'group_vars/all.yml'])('shows a new value in %s at those that the project calls', async (path) => {
+    const { diff, put } = start(SITE);
+    put(path, 'kind: c');
     const { stdout } = await diff();
     expect([stdout.includes("'echo old a' → 'echo old c'"), stdout.includes('Spare')]).toEqual([true, false]);
   });

@@ -69,7 +69,7 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
   const { project, role, tasksFrom, callSite } = current.setup;
   const oldRole = old.setup.role;
   if (!role || !oldRole) return joinDiffs([first]);
-  const edited = first.unseen.changed.map((name) => resolvePath(project.root, name)).filter((path) => isInside(role.path, path));
+  const edited = first.unseen.changed.map((name) => resolvePath(project.root, name));
   const calls = [
     ...furtherEntries(current.setup, scenario, edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
     ...furtherCalls(role, { ...scenario, tasksFrom }).map((route): Call => ({
@@ -92,7 +92,8 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
     if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.push(call);
   }
   const diff = joinDiffs(diffs);
-  const hidesChange = callSite && edited.length > 0 && isAllClear(diff.hosts) && (yield* differsAlone(old, current));
+  const hidesChange =
+    callSite && edited.some((path) => isInside(role.path, path)) && isAllClear(diff.hosts) && (yield* differsAlone(old, current));
   const notes = [
     ...diff.notes,
     ...notesOn(telling, 'only'),

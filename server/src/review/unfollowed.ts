@@ -1,11 +1,10 @@
-import { cached, perObject } from '../base/cache';
+import { cached } from '../base/cache';
 import { repr } from '../jinja/python';
 import { builtinName } from '../model/task-action';
 import { literalArgument, taskTitle } from '../model/tasks';
 import { mapOf, rawValue } from '../model/values';
 import type { Definition } from '../model/variables';
 import { isUnfollowed, type HostPlan, type Step, type Unfollowed } from '../plan/query/steps';
-import type { Project } from '../project/project';
 import { occurrencesOf } from '../semantic/occurrences';
 import { align } from './align';
 import type { PossibleDelta } from './changes';
@@ -54,12 +53,12 @@ function textOfCall({ node, scope, isStep }: Call): string {
   ].join('\0');
 }
 
-const readersOf = perObject<Project, Map<string, boolean>>(() => new Map());
+const knownReads = (): Map<string, boolean> => new Map();
 
 /** What the project's own code reads shows in its plans, and is seldom meant for a role of others too. */
 function isReadByProject({ scope }: Call, name: string): boolean {
   const { project } = scope.hostScope.context.setup;
-  return cached(readersOf(project), name, () => occurrencesOf(project, name).some(({ access }) => access === 'read'));
+  return cached(project.derive(knownReads), name, () => occurrencesOf(project, name).some(({ access }) => access === 'read'));
 }
 
 /** What a task sets, and how Ansible connects, is compared at the tasks. */
