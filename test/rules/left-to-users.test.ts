@@ -458,3 +458,13 @@ test('`GenericLinux` does not claim each system', async () => {
   const found = async (platform: string) => (await reported(role(platform))).map(({ rule, severity }) => `${rule} ${severity}`);
   expect([await found('Fedora'), await found('GenericLinux')]).toEqual([['wrong-module error'], ['wrong-module hint']]);
 });
+
+test('tasks behind a guard that turns every host away count as not checked', async () => {
+  const role = "- assert: { that: ansible_os_family == 'RedHat' }\n- package: { name: no-such }\n- ping:";
+  const causes = async (...hosts: string[]) => {
+    const { stdout } = await rolecast(role, ['check', '.', '--format', 'json', ...hosts.flatMap((id) => ['--host', id])]);
+    return JSON.parse(stdout).coverage.unchecked.map(({ line, cause }) => `${line}: ${cause}`);
+  };
+  expect(await causes('debian-12')).toEqual(['2: No host reaches 2 tasks, so only the text is checked.']);
+  expect(await causes('debian-12', 'rocky-9')).toEqual([]);
+});

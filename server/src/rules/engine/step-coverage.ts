@@ -46,7 +46,8 @@ function addReached(coverage: Coverage, { setup, context }: Analysis, steps: rea
     const { task, module, runs } = step;
     if (step.deciding.skippedBy === 'not-notified') continue;
     if (!reached.has(task)) metFiles.set(task.node.file.path, 'yaml');
-    reached.add(task);
+    // No rule judges a host past the guard that turns it away.
+    if (!step.unsupported) reached.add(task);
     if (!task.inclusion && module !== 'include_vars' && module !== 'template') continue;
     for (const run of runs) {
       if (module === 'template') {
