@@ -468,3 +468,12 @@ test('tasks behind a guard that turns every host away count as not checked', asy
   expect(await causes('debian-12')).toEqual(['2: No host reaches 2 tasks, so only the text is checked.']);
   expect(await causes('debian-12', 'rocky-9')).toEqual([]);
 });
+
+test('a fault behind an option is left to the user only if it reads a value of theirs', async () => {
+  const role = (operand: string) => `
+    - assert: { that: app_token | length > 0 }
+    - { command: "echo {{ ${operand} + 1 }}", when: app_extra }
+    #- defaults/main.yml
+    { app_token: '', app_extra: false, app_count: none }`;
+  expect([await loud(role('ansible_version.full')), await loud(role('app_count'))]).toEqual([['task-fails'], []]);
+});

@@ -86,6 +86,11 @@ function readsBlank({ run: { scope } }: Visit, names: readonly string[]): boolea
   return names.some((name) => isLeftToFill(scope, name) || isMadeOfBlank(name));
 }
 
+function readsOnlyFixedValues({ step, run }: Visit, fault: Fault): boolean {
+  const { options, inputs, probes } = provenanceOfFault(step, run, fault);
+  return options.size + inputs.size + probes.size === 0;
+}
+
 const SET_BY_TASKS: readonly (Binding['level'] | undefined)[] = ['set_fact', 'role param', 'include param', 'loop'];
 
 function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: readonly string[]): Severity {
@@ -101,7 +106,9 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
   if (isKeyForUsers(context, visit, fault)) return 'hint';
   if (fault.kind === 'arguments' && names.length === 0 && step.module !== 'validate_argument_spec') return 'error';
-  if (fault.kind === 'arguments' || run.input || readsBlank(visit, names) || plan.assumptions.length > 0) return 'hint';
+  // Whoever turns an option on may well change the other values that its tasks read.
+  const mayChangeWithOption = plan.assumptions.length > 0 && !readsOnlyFixedValues(visit, fault);
+  if (fault.kind === 'arguments' || run.input || readsBlank(visit, names) || mayChangeWithOption) return 'hint';
   // An extra var would end the cycle.
   if (fault.error?.cause === 'self-reference')
     return [...names, ...namesInCycle(visit, fault)].some((name) => asksForItself(visit, name)) ? 'hint' : 'warning';
