@@ -68,7 +68,14 @@ function skipHereDocument(text: string, start: number, delimiter: string): numbe
   return text.length;
 }
 
-function readScript(text: string): { commands: string[][]; redirections: string[] } {
+export interface ShellScript {
+  /** The words of each simple command, without quotes, comments, redirections and here-documents. */
+  readonly commands: string[][];
+  /** The operators, such as `>>`, `&>` and the `<(` of a process substitution. */
+  readonly redirections: string[];
+}
+
+export function parseShell(text: string): ShellScript {
   const commands: string[][] = [];
   const redirections: string[] = [];
   const delimiters: string[] = [];
@@ -97,9 +104,3 @@ function readScript(text: string): { commands: string[][]; redirections: string[
   }
   return { commands: words.length > 0 ? [...commands, words] : commands, redirections };
 }
-
-/** The words of each simple command in a shell script, without quotes, comments, redirections and here-documents. */
-export const shellCommands = (text: string): string[][] => readScript(text).commands;
-
-/** The operators, such as `>>`, `&>` and the `<(` of a process substitution. */
-export const shellRedirections = (text: string): string[] => readScript(text).redirections;

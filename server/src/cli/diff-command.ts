@@ -4,7 +4,7 @@ import { workspaceAtRef } from '../git/git-workspace';
 import { analyse, finish, type Analysis } from '../plan/query/analysis';
 import { analyseForReview, analyseLike, analyseVersion, targetIn } from '../review/counterpart';
 import type { Problem } from '../plan/query/steps';
-import { isChange, type Diff } from '../review/diff';
+import { isAllClear, type Diff } from '../review/diff';
 import { projectMove, targetMove, type Move } from '../review/moves';
 import { targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { targetTitle } from '../plan/query/summary';
@@ -157,5 +157,5 @@ export const diff: Command = async (args, terminal) => {
   const broken = isMove ? result.problems.before.filter(({ kind }) => kind !== 'unresolved') : [];
   for (const { location, message } of broken) terminal.err(`${printable(`${fileAndLine(cwd, location)}: ${message}`)}\n`);
   if (broken.length > 0) return 2;
-  return comparison.hosts.some(({ deltas }) => deltas.some(isChange)) ? 1 : 0;
+  return isAllClear(comparison.hosts) ? 0 : 1;
 };

@@ -9,7 +9,7 @@ import { expandQuietly } from '../plan/query/scope';
 import { hostInfo, systemIdOf, type Setup } from '../plan/query/setup';
 import { problemsOf } from '../plan/query/plan-json';
 import type { HostPlan, Problem, Step } from '../plan/query/steps';
-import { describeAssumption } from '../plan/query/variants';
+import { describeAssumption, isHostChange } from '../plan/query/variants';
 import { changedFiles, type ChangedFile } from './options/changed-files';
 import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes';
 import { comparePlans, type PlanDifference } from './compare';
@@ -54,7 +54,9 @@ export function isChange(delta: Delta): boolean {
   return delta.kind !== 'variable' && !(delta.kind === 'finding' && delta.severity === 'hint');
 }
 
-export const isAllClear = (hosts: readonly HostDiff[]): boolean => !hosts.some(({ deltas }) => deltas.some(isChange));
+export const hasChanges = ({ deltas }: HostDiff): boolean => deltas.some(isChange);
+
+export const isAllClear = (hosts: readonly HostDiff[]): boolean => !hosts.some(hasChanges);
 
 function handlersFired({ after, tasks, files, packages }: PlanDifference): string[] {
   const texts = ({ scope }: Pick<Step, 'scope'>, raws: Step['frame']['tags']): string[] =>
@@ -94,7 +96,7 @@ function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta
   const subjects = new Set(known.map(subjectOf));
   const shown = trials.flatMap(({ options, deltas }) => {
     // A new version in a URL is no more news for having the architecture beside it.
-    const isOfOtherHost = options.some(({ kind }) => kind === 'arch' || kind === 'selinux');
+    const isOfOtherHost = options.some(isHostChange);
     const fresh = deltas.filter((delta) => !seen.has(identityOf(delta, false)) && !(isOfOtherHost && subjects.has(subjectOf(delta))));
     for (const delta of fresh) {
       seen.add(identityOf(delta, false));

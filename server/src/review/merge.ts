@@ -1,6 +1,6 @@
 import { groupBy } from '../base/cache';
 import { identityOf, type Delta, type PossibleDelta } from './changes';
-import { isAllClear, isChange, subjectOf, type Diff, type HostDiff, type VersionDiff } from './diff';
+import { hasChanges, isAllClear, isChange, subjectOf, type Diff, type HostDiff, type VersionDiff } from './diff';
 import { isNoRepeat } from './finding-changes';
 import { unseenNotes } from './unseen';
 import { hasBothValues } from './variable-changes';
@@ -14,7 +14,7 @@ function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
 
 /** One system may stand for other machines at each call. Only those that get a change are named with it. */
 function affected(same: readonly HostDiff[]): readonly HostDiff[] {
-  const changed = same.filter(({ deltas }) => deltas.some(isChange));
+  const changed = same.filter(hasChanges);
   return changed.length > 0 ? changed : same;
 }
 
@@ -69,6 +69,7 @@ function withoutRepeats(diffs: readonly Diff[]): Diff[] {
 /** The same two versions, compared at several calls or in several plays. */
 export function joinDiffs(diffs: readonly [VersionDiff, ...VersionDiff[]]): Diff {
   const { hosts, problems, notes } = diffs.length > 1 ? mergeDiffs(withoutRepeats(diffs)) : diffs[0];
-  const unseen = diffs.map((each) => (isAllClear(hosts) ? each.unseen : { ...each.unseen, unrun: [], unfollowed: [] }));
+  const isClear = isAllClear(hosts);
+  const unseen = diffs.map((each) => (isClear ? each.unseen : { ...each.unseen, unrun: [], unfollowed: [] }));
   return { hosts, problems, notes: [...unseenNotes(unseen), ...notes] };
 }

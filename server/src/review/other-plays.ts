@@ -2,7 +2,7 @@ import { isOnController, patternText, renamedMachine, withConfig, type Scenario,
 import type { Play } from '../model/playbook';
 import type { Project } from '../project/project';
 import { identityOf } from './changes';
-import { isChange, type Diff } from './diff';
+import { hasChanges, type Diff } from './diff';
 
 // A plan is of one host, and passes over the plays for others. These are compared by themselves.
 
@@ -31,7 +31,7 @@ function ofController<D extends Diff>(diff: D, first: Diff): D {
     machines: [each.host.id],
     deltas: each.deltas.filter((delta) => delta.kind !== 'finding' || !known.has(identityOf(delta))),
   }));
-  return { ...diff, hosts: hosts.filter(({ deltas }) => deltas.some(isChange)) };
+  return { ...diff, hosts: hosts.filter(hasChanges) };
 }
 
 /** Whoever chooses the machines or the groups chooses the plays. */

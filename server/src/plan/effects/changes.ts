@@ -1,7 +1,6 @@
 import { cached, perObject } from '../../base/cache';
 import { collect, joined } from '../../base/lists';
-import { baseName } from '../../base/paths';
-import { isUsualFolder, namesContents } from '../../catalog/folders';
+import { isUsualFolder, namesContents, placeInFolder } from '../../catalog/folders';
 import { packageModule } from '../../catalog/modules';
 import { toBoolean } from '../../jinja/python';
 import { type Dict } from '../../jinja/values';
@@ -49,7 +48,7 @@ class Call {
 function written(call: Call): Change[] {
   const [source = ''] = call.texts('src');
   if (namesContents(source)) return call.file('unpack');
-  const named = (dest: string): string => (source !== '' && isUsualFolder(dest) ? `${dest.replace(/\/$/, '')}/${baseName(source)}` : dest);
+  const named = (dest: string): string => (source !== '' && isUsualFolder(dest) ? placeInFolder(dest, source) : dest);
   return call.file('write').map((each) => ({ ...each, name: named(each.name) }) as Change);
 }
 

@@ -1,6 +1,6 @@
 import { baseName } from '../../base/paths';
-import { shellCommands } from '../../base/shell';
-import { isUsualFolder } from '../../catalog/folders';
+import { parseShell } from '../../base/shell';
+import { isUsualFolder, placeInFolder } from '../../catalog/folders';
 import { programName } from '../../catalog/probes';
 import { TextCache } from '../../jinja/cache';
 import { daemonReload, type Change } from './effect';
@@ -14,7 +14,7 @@ const WRAPPER = /^(sudo|doas|env|nice|time|exec|if|elif|while|until|then|do|else
 /** The simple commands of a script, each starting with its program. */
 export const commandsIn = new TextCache(
   (script): readonly Words[] =>
-    shellCommands(script).flatMap((words) => {
+    parseShell(script).commands.flatMap((words) => {
       const command = words.slice(words.findIndex((word) => !WRAPPER.test(word)));
       const inner = /^(ba|da|z)?sh$/.test(baseName(command[0] ?? '')) && /^-\w*c$/.test(command[1] ?? '') ? command[2] : undefined;
       return inner === undefined ? [command] : commandsIn.get(inner);
@@ -45,7 +45,7 @@ function copied(words: Words, action: 'write' | 'link', isMove = false): Change[
   const isTree = words.some((word) => /^(-[a-z]*[rRa]|--recursive|--archive)/.test(word));
   const sources = operands.filter((each) => each !== target);
   const isFolder = folder !== undefined || isUsualFolder(target);
-  const names = isFolder ? sources.map((source) => `${target.replace(/\/$/, '')}/${baseName(source)}`) : [];
+  const names = isFolder ? sources.map((source) => placeInFolder(target, source)) : [];
   return [...files('remove', isMove ? sources : []), ...files(isTree ? 'unpack' : action, names.length > 0 ? names : [target])];
 }
 

@@ -1,6 +1,14 @@
 // What other layers may use to read the options that a variant changed.
 
-export { assumedIn, describeAssumption, isCompatible, isSameAssumption, merge, type Assumption } from '../variants/assumptions';
+export {
+  assumedIn,
+  describeAssumption,
+  isCompatible,
+  isHostChange,
+  isSameAssumption,
+  merge,
+  type Assumption,
+} from '../variants/assumptions';
 export { assumptionsFor, groupTested, isOption, withoutConversions } from '../variants/solver';
 export { branchesOf } from '../variants/template-branches';
 export { filesByOption } from '../variants/chosen-files';

@@ -41,13 +41,13 @@ function tablesAt(project: Project, inventory: InventorySource | undefined, { it
   return item.kind === 'role' ? [item.keywords?.vars, item.params] : [item.vars];
 }
 
-const factsSetBy = perObject((task: Task) =>
+const tableOfSetFact = perObject((task: Task) =>
   tableOf([...task.arguments].map(([name, { value, node }]): Definition => ({ name, value, node }))),
 );
 
 /** What a `set_fact` sets, or an `include_vars` that spells out its file. */
 function tableSetBy(project: Project, task: Task): VarTable | undefined {
-  if (builtinName(task.module) === 'set_fact') return factsSetBy(task);
+  if (builtinName(task.module) === 'set_fact') return tableOfSetFact(task);
   const [name, { path }] = [literalArgument(task, 'file') ?? literalArgument(task, FREE_FORM), task.node.file];
   const folders = [project.roleOf(path)?.path ?? [], dirName(path), project.root].flat();
   const found = name && pathOf(firstExisting(project, dataFileCandidates(name, 'vars', folders)));

@@ -32,6 +32,9 @@ export function isSameAssumption(a: Assumption, b: Assumption): boolean {
   );
 }
 
+/** Of the machine itself, which no option or group can change. */
+export const isHostChange = ({ kind }: Assumption): boolean => kind === 'selinux' || kind === 'arch';
+
 export const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
 
 export function isCompatible(some: readonly Assumption[], others: readonly Assumption[]): boolean {

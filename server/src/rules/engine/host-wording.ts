@@ -9,7 +9,7 @@ import { namesBehindArguments } from '../../plan/query/scope';
 import type { TemplateCall } from '../../plan/query/files';
 import { renderingOf } from '../../plan/query/sources';
 import { allConditions, type Run, type Step } from '../../plan/query/steps';
-import { branchesOf, describeAssumption, type Assumption } from '../../plan/query/variants';
+import { branchesOf, describeAssumption, isHostChange, type Assumption } from '../../plan/query/variants';
 import type { Occurrence } from './host-report';
 
 // Words for where and when a fault shows.
@@ -59,7 +59,7 @@ export function assumptionsBehind(
   const base = analysis.plans.find(({ host }) => host.id === plan.host.id);
   const atCallSite = base?.assumptions ?? [];
   const isCertain = (assumption: Assumption): boolean =>
-    assumption.kind === 'selinux' || assumption.kind === 'arch' || atCallSite.some(({ name }) => name === assumption.name);
+    isHostChange(assumption) || atCallSite.some(({ name }) => name === assumption.name);
   if (!step || !run || plan.assumptions.every(isCertain)) return plan.assumptions;
   // An option may also matter by keeping off a task that would have set one of these variables.
   const [usual] = base ? stepsOf(base, step.task) : [];

@@ -8,7 +8,7 @@ import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../.
 import { isUsersLevel } from '../../plan/query/scope';
 import { hostsOfOldFamilies, isChecked, isUncalledEntry, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
-import { describeAssumption } from '../../plan/query/variants';
+import { describeAssumption, isHostChange } from '../../plan/query/variants';
 import { mayBeExtraVar } from '../../project/command-lines';
 import { respellsFact } from '../../project/own-plugins';
 import { projectFor } from '../../project/project';
@@ -155,8 +155,8 @@ function assumed(analysis: Analysis, occurrence: Occurrence, { location }: HostR
   // To ask what a role does is to suppose that it is called.
   const ofCall = analysis.plans.find(({ host }) => host.id === plan.host.id)?.assumptions ?? [];
   const needed = assumptionsBehind(analysis, occurrence, location).filter(({ name }) => !ofCall.some((each) => each.name === name));
-  const kinds = new Set(needed.map(({ kind }) => (kind === 'selinux' || kind === 'arch' ? kind : 'options')));
-  const isOfMachine = kinds.has('selinux') || kinds.has('arch');
+  const kinds = new Set(needed.map((each) => (isHostChange(each) ? each.kind : 'options')));
+  const isOfMachine = needed.some(isHostChange);
   if ((isOfMachine && fleet.isDeployment) || (kinds.size > 0 && role && analysis.setup.callSite && isThirdParty(role)))
     return 'an assumption about a deployment’s machines, or a third-party role’s options';
   // Playbooks for others are run on stock systems far more often than a role is.

@@ -12,6 +12,8 @@ export function guess(title: string, ...parts: readonly (FileEdit | undefined)[]
 
 export const editorOnly = (fixes: readonly Fix[]): Fix[] => fixes.map((fix) => ({ ...fix, editorOnly: true }));
 
+export const editedPaths = (fixes: readonly Fix[]): string[] => [...new Set(fixes.flatMap(({ edits }) => edits.map(({ path }) => path)))];
+
 /** Several fixes as one. Where they edit one file, the last wins. */
 export function combined(title: string, fixes: readonly Fix[]): Fix[] {
   const whole = guess(title, ...new Map(fixes.flatMap(({ edits }) => edits).map((edit) => [edit.path, edit])).values());

@@ -12,7 +12,7 @@ import { conditionsOf } from '../../plan/query/steps';
 import { isGenerated } from '../../project/made-files';
 import { isYetToFetch } from '../../project/third-party';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
-import { combined } from '../fixes/fix';
+import { combined, editedPaths } from '../fixes/fix';
 import { isLeftToFill } from '../placeholders';
 import { placeOfArgument } from '../visits/arguments';
 import { earlierSteps, isOfHost, nearestPeer, visitsToTask } from '../visits/peers';
@@ -98,7 +98,7 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
     const sibling = siblingFor(context, miss, name);
     return sibling === undefined ? [] : createFromSibling(context.project, miss.plan.host, name, sibling);
   });
-  const paths = [...new Set(fixes.flatMap(({ edits }) => edits.map(({ path }) => path)))];
+  const paths = editedPaths(fixes);
   return paths.length > 1 ? combined(`Create ${wordList(paths.map(baseName))} from their nearest siblings`, fixes) : fixes.slice(0, 1);
 }
 

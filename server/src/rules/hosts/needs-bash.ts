@@ -1,4 +1,4 @@
-import { shellCommands, shellRedirections } from '../../base/shell';
+import { parseShell } from '../../base/shell';
 import { majorVersionOf, type Host } from '../../catalog/hosts';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
@@ -22,7 +22,8 @@ function lacksPipefail(host: Host): boolean {
 function bashismIn(script: string, host: Host): string | undefined {
   // A script that catches a failure, or asks which shell it is in, may have thought of this.
   if (/\bBASH|\(\s*set -\w*o pipefail|pipefail\s*(2>|\|\|)/.test(script)) return undefined;
-  for (const command of shellCommands(script)) {
+  const { commands, redirections } = parseShell(script);
+  for (const command of commands) {
     const words = command.slice(command.findIndex((word) => !/^(if|then|elif|else|while|do|!)$/.test(word)));
     const [program = ''] = words;
     if (/^(grep|test|case|\[)$/.test(program) && words.some((word) => word.includes('bash'))) return undefined;
@@ -30,7 +31,7 @@ function bashismIn(script: string, host: Host): string | undefined {
     if (/^(source|\[\[|pushd|shopt|declare)$/.test(program) && words.length > 1) return program;
   }
   // dash 0.5.12 refuses the others, and takes `&>` for `&`: the command then runs in the background, and always succeeds.
-  return shellRedirections(script).find((operator) => /^(&>>?|<<<|[<>]\()$/.test(operator));
+  return redirections.find((operator) => /^(&>>?|<<<|[<>]\()$/.test(operator));
 }
 
 function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean {

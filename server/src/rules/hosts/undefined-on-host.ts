@@ -15,7 +15,7 @@ import { addEntry } from '../../yaml/edit';
 import type { YamlEntry } from '../../yaml/nodes';
 import { fixIn } from '../engine/findings';
 import type { Fix, Related, Rule, RuleContext, Severity, Visit } from '../engine/rule';
-import { combined, editorOnly } from '../fixes/fix';
+import { combined, editedPaths, editorOnly } from '../fixes/fix';
 import { faultOf } from '../visits/faults';
 import { earlierSteps, isOfHost, isSkippedForSystem, isSkippedResult, nearestPeer, soundPeers } from '../visits/peers';
 import { reportFailure } from '../visits/report';
@@ -85,8 +85,7 @@ function definitionFix(context: RuleContext, all: readonly MissingRead[], models
     const model = models.find(({ key }) => key.file.path === closest) ?? models[0];
     return (model && defineFor(context, read, model)) ?? [];
   });
-  const edited = new Set(fixes.flatMap(({ edits }) => edits.map(({ path }) => path)));
-  const title = `Define \`${all[0]?.missing.name ?? ''}\` in ${wordList([...edited].map(baseName))}, as for the nearest system`;
+  const title = `Define \`${all[0]?.missing.name ?? ''}\` in ${wordList(editedPaths(fixes).map(baseName))}, as for the nearest system`;
   return fixes.length < all.length ? [] : combined(title, fixes);
 }
 
