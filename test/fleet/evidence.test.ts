@@ -211,6 +211,14 @@ test('an old release with no host is listed beside a newer one of its system', (
   expect([hosts.map(({ id }) => id), fleet.unsimulated.map(({ name }) => name)]).toEqual([['ubuntu-24.04'], ['Ubuntu 16.04']]);
 });
 
+test.each([
+  ['It supports RHEL 9/10, Debian, and Ubuntu.', ['Debian', 'RedHat', 'Ubuntu']],
+  ['It supports RHEL 9, and was inspired by a role for Debian.', ['RedHat']],
+])('a README’s enumeration counts as a whole: %s', (text, distributions) => {
+  const { hosts } = setupOf(`- ping:\n#- README.md\n${text}`, '.');
+  expect([...new Set(hosts.map(({ facts }) => facts.distribution))].sort()).toEqual(distributions);
+});
+
 test('the systems follow edits', () => {
   const { workspace } = openFixture(WEB);
   const path = `${ROOT}/roles/app/tasks/main.yml`;

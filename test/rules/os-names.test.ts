@@ -159,6 +159,15 @@ describe('relative-left-out', () => {
       check(role, on('debian-12', 'ubuntu-24.04', 'rhel-9'), []);
     },
   );
+
+  test('tells a list of siblings from separate exceptions for them', () => {
+    const prints = (text) => `- debug:\n    msg: "${text}"\n`;
+    const hosts = on('rocky-9', 'almalinux-9');
+    check(prints("{% if ansible_distribution in ['Rocky', 'CentOS'] %}a{% endif %}"), hosts, [
+      { message: 'though it holds on its siblings' },
+    ]);
+    check(prints("{% if ansible_distribution == 'Rocky' %}a{% endif %}{% if ansible_distribution == 'CentOS' %}b{% endif %}"), hosts, []);
+  });
 });
 
 describe('package-manager-left-out', () => {

@@ -68,6 +68,10 @@ describe('yaml-syntax', () => {
       [{ message: 'never closed' }],
     );
   });
+
+  test('reports a lost dash once, and not at each later task', () => {
+    checker(yamlSyntax)('name: a\nping:\n\ndebug: {}\n- ping:\n- ping:\n- ping:', one, ['- ping:']);
+  });
 });
 
 describe('jinja-syntax', () => {
@@ -177,6 +181,11 @@ describe('jinja-syntax', () => {
     check(role, one, [{ severity: 'warning', message: 'jinja2_extensions' }]);
     check(`${role}\n#- ansible.cfg\n[defaults]\njinja2_extensions = jinja2.ext.do`, one, []);
   });
+
+  test('reports a stray quote once', () => {
+    const found = findingsOf(`- debug:\n    msg: "{{ undef(hint='the user's name') }}"`, one).filter(({ rule }) => rule === 'jinja-syntax');
+    expect(found.map(({ message }) => message)).toEqual(["Invalid Jinja: This string has no closing '."]);
+  });
 });
 
 describe('duplicate-key', () => {
@@ -234,6 +243,11 @@ describe('invalid-structure', () => {
 
   test('accepts the forms of an action, and data beside the tasks', () => {
     check('- action: ping\n- local_action: { module: ping }\n- command: ls\n  args: { chdir: / }\n#- tasks/data.yml\na: 1', one, []);
+  });
+
+  test('reports a block’s loop once, with its `loop_control`', () => {
+    checker(invalidStructure)('- block: [{ ping: {} }]\n  loop: [1]\n  loop_control: { label: a }', one, ['loop']);
+    checker(invalidStructure)('- block: [{ ping: {} }]\n  loop_control: { label: a }', one, ['loop_control']);
   });
 });
 

@@ -149,6 +149,13 @@ describe('group-may-be-absent', () => {
     const role = `- { command: id, register: groups, loop: [1] }\n${shows("{{ groups.results | map(attribute='stdout') | list }}")}`;
     checker(mappingAsList)(role, two, [{ message: '`groups` is Ansible’s own, and hides', fixed: false }]);
   });
+
+  test('is a hint where another inventory of the project has the group', () => {
+    const files = '#- ansible.cfg\n[defaults]\ninventory = hosts.ini\n#- hosts.ini\n[workers]\na\n#- inventory/gpu.ini\n[masters]\nb';
+    const role = shows("{{ groups['masters'][0] }}", files);
+    check(role, two, [{ severity: 'hint' }]);
+    check(role, { ...two, inventory: '/project/hosts.ini' }, [{ severity: 'warning' }]);
+  });
 });
 
 describe('looped-result', () => {

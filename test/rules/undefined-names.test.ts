@@ -83,6 +83,12 @@ describe('a variable', () => {
     check(twice, debian, []);
     check(play('- { debug: { msg: "{{ own | default(1) }}" }, vars: { own: "{{ item }}" } }'), inPlay, []);
   });
+
+  test('is not the list in which it is sought', () => {
+    const list = defaults('backup_remotes: [a]');
+    check(shows('{{ backup_remote in backup_remotes }} {{ backup_remote }}', list), debian, []);
+    check(shows('{{ backup_remote | length }}', list), debian, ['backup_remote']);
+  });
 });
 
 describe('a task’s own result', () => {
@@ -161,6 +167,13 @@ describe('a role', () => {
     check(calling('nginx'), inPlay, []);
     check(calling('commons', '#- requirements.yml\n- name: commons'), inPlay, []);
   });
+});
+
+test('a filter that three files use is likely to come from whatever runs Ansible', () => {
+  const play = (name) => `#- ${name}.yml\n- hosts: all\n  tasks:\n    - debug: { msg: "{{ 1 | net_ip }}" }\n`;
+  const first = { ...debian, path: 'a.yml' };
+  checker(unknownPlugin)(`${play('a')}${play('b')}#- README.md\nnet_ip`, first, [{ severity: 'warning' }]);
+  checker(unknownPlugin)(play('a') + play('b') + play('c'), first, [{ severity: 'hint' }]);
 });
 
 describe('a function', () => {

@@ -90,6 +90,8 @@ export class KeywordLoader {
     for (const entry of map.entries) {
       const name = nameOf(entry);
       if (known.has(name) || this.removed(entry) || builtinName(name) === 'import_playbook') continue;
+      // It goes wherever its loop does.
+      if (name === 'loop_control' && map.entries.some((each) => /^(loop$|with_)/.test(nameOf(each)))) continue;
       if (TASK_KEYWORDS.has(name) || !this.misspelling(map, entry, known))
         this.refuse(entry.key, `${owner} cannot have \`${name}\`. ${advice(name)}`.trim());
     }

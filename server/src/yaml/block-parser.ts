@@ -37,9 +37,9 @@ export class BlockParser extends LeafParser {
   }
 
   /** Reports the current line, and skips it with the lines that are indented more than `indent`. */
-  private skip(indent: number, message: string): void {
+  private skip(indent: number, message: string | undefined): void {
     const { end, tokens } = this;
-    this.reportLine(message);
+    if (message !== undefined) this.reportLine(message);
     tokens.resume(Math.max(tokens.start + 1, indentedEnd(this.text, tokens.start, indent)));
     this.take();
     this.end = end;
@@ -118,11 +118,13 @@ export class BlockParser extends LeafParser {
     const { tokens, builder } = this;
     const entries: YamlEntry[] = [];
     let last = column;
+    const earlier = builder.problems.length;
     builder.enter(start);
     this.entry(entries);
     while (!this.atEnd() && (!tokens.first || tokens.column > (tokens.type === '-' ? column - 1 : indent))) {
       if (!tokens.first) this.skip(column, MESSAGES.trailingText);
-      else if (tokens.type === '-') this.skip(tokens.column, MESSAGES.itemAmongKeys);
+      // One slip, such as a lost dash, makes a mapping of a whole list.
+      else if (tokens.type === '-') this.skip(tokens.column, builder.problems.length === earlier ? MESSAGES.itemAmongKeys : undefined);
       else {
         const known = builder.problems.at(-1)?.end === tokens.start;
         if (tokens.column !== column && tokens.column !== last && !known) this.reportLine(MESSAGES.misalignedKey(column));

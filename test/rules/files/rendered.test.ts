@@ -16,6 +16,14 @@ describe('a service’s command', () => {
   test('loses them behind an option that is off too', () =>
     check(unit('{% if tls %}', '  --tls', '{% endif %}', '  --y=2'), debian, ['--y=2']));
 
+  test.each([
+    ["{% filter replace('\\n', ' ') %}", '{% endfilter %}'],
+    ['{% set command %}', "{% endset %}\n{{ command | replace('\\n', ' ') }}"],
+  ])('needs no `\\` inside %s', (start, end) => {
+    const lines = ['[Service]', start, 'ExecStart=/bin/a', '{% if tls %}', '  --tls', '{% endif %}', end];
+    check(writes('/etc/systemd/system/a.service', lines.join('\n')), debian, []);
+  });
+
   test('swallows a setting after a `\\` too many', () =>
     check(unit('  --x=1 \\', '{% if tls %}', '  --tls', '{% endif %}', 'Restart=always'), debian, [
       { at: '--x=1 \\', message: 'a part of the command' },

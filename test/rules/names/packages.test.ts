@@ -174,6 +174,11 @@ describe('is silent', () => {
     check(play('true'), { ...rocky, path: 'roles/clock' }, []);
     check(play('false'), { ...rocky, path: 'roles/clock' }, ['ntp']);
   });
+
+  test('where an input chooses between a name and the host’s own', () => {
+    check(`- package: { name: "{{ 'httpd' if flavour == 'el' else 'apache2' }}" }`, both, []);
+    check(`- package: { name: "{{ 'curl' if flavour == 'el' else 'apache2' }}" }`, rocky, ['apache2']);
+  });
 });
 
 test('a package that only a user could name is not the role’s fault', () => {

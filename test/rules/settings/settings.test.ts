@@ -40,6 +40,12 @@ describe('setting-for-other-version', () => {
     check(writes(dest, text, installed && installs(installed)), debians, [{ at: text.split('\n').at(-1).trim(), hosts, severity }]);
   });
 
+  test('says it once too where an option adds a setting', () => {
+    const text = 'mail_location = a\nssl_cert = </a\nssl_key = </b\ndisable_plaintext_auth = yes\n{% if more %}\npassdb {\n}\n{% endif %}';
+    const role = `- template: { src: a.j2, dest: /etc/dovecot/dovecot.conf }\n#- defaults/main.yml\nmore: false\n#- templates/a.j2\n${text}`;
+    check(role, debians, [{ at: 'mail_location = a', message: /for 3 more of its settings/ }]);
+  });
+
   test('says once that a whole file is for an older version', () => {
     const text = 'mail_location = maildir:~/Maildir\nssl_cert = </a\nssl_key = </b\ndisable_plaintext_auth = yes\npassdb {\n}';
     check(writes('/etc/dovecot/dovecot.conf', text), debians, [

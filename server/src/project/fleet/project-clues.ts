@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import { baseName, dirName, isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { imageHosts } from '../../catalog/host-claims';
-import { systemInName, systemsInProse } from '../../catalog/host-mentions';
+import { systemInName, systemsInProse, type Mention } from '../../catalog/host-mentions';
 import type { Project } from '../project';
 import { readmesIn } from '../readmes';
 import { ciFilesAround, filesAround } from '../files-around';
@@ -62,6 +62,17 @@ const IS_TO_COME = /\b(to-?do|roadmap|planned|future|coming soon|add(ing)? (supp
 /** Code, comments, addresses, and the names of files such as `vars/RedHat.yml`. */
 const NO_PROSE = /^```[^]*?^```|<!--[^]*?-->|\]\([^)\n]*\)|https?:\S+|(?<![\w.-])[\w.-]+\.(?:ya?ml|j2)\b/gm;
 
+/** The systems that a line names, with those of one enumeration together: `RHEL 8/9, Debian and Ubuntu`. */
+function seriesIn(line: string): Mention[][] {
+  const all: Mention[][] = [];
+  for (const mention of systemsInProse(line)) {
+    const series = all.at(-1);
+    if (series && /^([\s,/&*_]|and|or|LTS)*$/.test(line.slice(series.at(-1)?.end, mention.start))) series.push(mention);
+    else all.push([mention]);
+  }
+  return all;
+}
+
 const readmeOf = perObject((file: SourceFile): Readme => {
   const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
   const text = file.text.replace(NO_PROSE, blank);
@@ -76,11 +87,12 @@ const readmeOf = perObject((file: SourceFile): Readme => {
     const said = `${line} ${isItem ? lead : ''}`;
     if (DENIES.test(said) || IS_TO_COME.test(`${heading} ${said}`)) continue;
     const isList = isItem && OF_SUPPORT.test(`${heading} ${lead}`);
-    for (const mention of systemsInProse(line)) {
-      const clue = clueFrom(mention, file, index, 'the README');
-      const hasRelease = (mention.exact && mention.hosts.length > 0 && /\d/.test(line)) || mention.missing !== undefined;
-      if (isList || (hasRelease && /\b(support|tested)/i.test(line))) readme.supported.push(clue);
-      else if (hasRelease) readme.mentioned.push(clue);
+    const hasRelease = ({ exact, hosts, missing }: Mention): boolean =>
+      (exact && hosts.length > 0 && /\d/.test(line)) || missing !== undefined;
+    for (const series of seriesIn(line)) {
+      const isSupported = isList || (series.some(hasRelease) && /\b(support|tested)/i.test(line));
+      for (const mention of isSupported ? series : series.filter(hasRelease))
+        readme[isSupported ? 'supported' : 'mentioned'].push(clueFrom(mention, file, index, 'the README'));
     }
   }
   return readme;

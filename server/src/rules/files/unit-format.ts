@@ -33,17 +33,19 @@ export function unitFault(text: string): UnitFault | undefined {
 }
 
 const STATEMENT_LINE = /^\s*\{%[-+]?\s*(\w+)[^%]*%\}\s*$/;
+const SET_BLOCK = /^\s*\{%[-+]?\s*set\s[^=%]*%\}\s*$/;
 
 /**
  * A template's own text with the first branch of each `if` taken, line for line, since no plan turns on all of a service's options. What
- * is left out is a comment, and a line that statements or values may end in anything is taken to go on.
+ * is left out, or not printed as it is written, is a comment. A line that statements or values may end in anything is taken to go on.
  */
 function withBranchesTaken(source: string): string {
   const isLeftOut: boolean[] = [];
   const lines = source.split(/\r?\n/).map((line) => {
     const statement = STATEMENT_LINE.exec(line)?.[1];
     if (statement === 'if' || statement === 'for') isLeftOut.push(false);
-    else if (statement === 'endif' || statement === 'endfor') isLeftOut.pop();
+    else if (statement === 'filter' || statement === 'macro' || statement === 'call' || SET_BLOCK.test(line)) isLeftOut.push(true);
+    else if (/^end(if|for|filter|macro|call|set)$/.test(statement ?? '')) isLeftOut.pop();
     else if (statement === 'else' || statement === 'elif') isLeftOut.splice(-1, 1, true);
     if (statement !== undefined || isLeftOut.includes(true)) return '#';
     return /\{[%#]|[%#]\}|\{\{-|-\}\}|\{\{.*\\/.test(line.replace(/\\\s*$/, '')) ? `${line} \\` : line;

@@ -73,6 +73,12 @@ export function isForgiven({ step, run }: Visit): boolean {
   return mayBeOn(run, 'skip_broken') || mayBeOn(run, 'update_only');
 }
 
+/** Where an input chooses between a name and the host's own for it, that input tells the system. */
+function isAlternativeToOwnName({ run: { packages = [] }, written, status }: Use): boolean {
+  const doubt = packages.find(({ name }) => name === written)?.doubt;
+  return doubt !== undefined && packages.some((other) => other.doubt === doubt && status.instead.includes(other.name));
+}
+
 function addEpel(context: RuleContext, all: readonly Use[]): Fix[] {
   const [first] = all;
   const canHaveIt = ({ step, plan, status }: Use): boolean =>
@@ -110,7 +116,7 @@ export const noSuchPackage: Rule = {
     const { project } = context;
     reportMissing(context, packageUses(context), (use) => {
       const { name, status, plan } = use;
-      if (isForgiven(use)) return undefined;
+      if (isForgiven(use) || isAlternativeToOwnName(use)) return undefined;
       const isOpen = hasUnknownSource(project, use);
       if (isOpen && !status.isUnheardOf) return undefined;
       const nearest =

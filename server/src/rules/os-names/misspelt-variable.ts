@@ -31,6 +31,12 @@ function isFallbackFor(name: string, { site, node, parent }: Subexpression): boo
   return freeNamesIn(site).some((each) => each.node.name === name && contains(extentOf(parent.input), each.node));
 }
 
+/** So it is in `user in users`. */
+function isSoughtIn(name: string, { site, node, parent }: Subexpression): boolean {
+  if (parent?.kind !== 'compare' || parent.left !== node || !parent.operator.endsWith('in')) return false;
+  return freeNamesIn(site).some((each) => each.node.name === name && contains(extentOf(parent), each.node));
+}
+
 function undefinedIn(expressions: ExpressionIndex, sites: Sites): Map<string, Subexpression[]> {
   const uses = sites.find(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
   return groupBy(uses, ({ node }) => node.name);
@@ -52,7 +58,7 @@ function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly S
   if (right === undefined || flow.definitionsOf(right).some(isDefinedFromIt)) return;
   // A key such as `name` stands in many files, which says nothing.
   if (uses.every(refusesIt) || (ofItem === undefined ? isInput(expressions, name) : isSetByProject(context.project, name))) return;
-  if (uses.every((use) => isFallbackFor(right, use))) return;
+  if (uses.every((use) => isFallbackFor(right, use)) || uses.some((use) => isSoughtIn(right, use))) return;
   // A template may be that of a vars file.
   if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) return;
   const isOptional = uses.some(({ hasFallback }) => hasFallback);

@@ -7,6 +7,7 @@ import { effectsOf } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
+import { junctionOf } from '../expressions/junctions';
 import { converted } from '../expressions/operands';
 import { mentionsOf, type Mention } from './mentions';
 
@@ -49,7 +50,12 @@ function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Hos
   const isNamed = (name: string, among = group): boolean => among.some((each) => each.fact === 'distribution' && says(each, name));
   const relatives = RELATIVES.get(family) ?? [];
   if (!relatives.includes(distribution) || group.some((each) => each.fact === 'distribution' && covers(each, host))) return false;
-  const isSeveral = relatives.filter((name) => isNamed(name)).length > 1;
+  // Each `if` of a text that names one distribution makes an exception for it.
+  const lists = groupBy(
+    group,
+    ({ comparison }) => comparison?.expr.site.isCondition === false && junctionOf(undefined, comparison.expr, 'or'),
+  );
+  const isSeveral = [...lists.values()].some((list) => relatives.filter((name) => isNamed(name, list)).length > 1);
   const namesTwin = isSeveral && TWINS.includes(distribution) && TWINS.some((name) => isNamed(name));
   const file = group[0]?.comparison?.expr.site.location.file;
   const inFile = all.filter(({ comparison }) => comparison?.expr.site.location.file === file);
@@ -110,11 +116,13 @@ export const relativeLeftOut: Rule = {
         const hits = expressions.hits(comparison.expr, 'decides', isLeftOut);
         if (hits.length === 0 || isForOneVendor(expressions, owner)) continue;
         const isWhole = names.every((mention) => mention.comparison === comparison && !isOutside(mention, family));
+        const why = names.some((mention) => says(mention, family))
+          ? `: \`${family}\` is the family there, not the distribution`
+          : ', though it holds on its siblings';
         expressions.report(hits, {
           location: comparison.expr.location,
           severity: 'warning',
-          message: (hosts) =>
-            `This is false on ${hosts}: \`${family}\` is the family there, not the distribution. Add it, or test \`ansible_os_family\`.`,
+          message: (hosts) => `This is false on ${hosts}${why}. Add it, or test \`ansible_os_family\`.`,
           fixes: () => (isWhole ? askFamily(comparison, family) : []),
         });
       }

@@ -1,3 +1,4 @@
+import { wordPattern } from '../../base/words';
 import { extentOf } from '../../jinja/ast';
 import { findPlugin, isKnownPlugin, tablesOf } from '../../jinja/registry';
 import type { ExpressionSite } from '../../model/expressions';
@@ -8,6 +9,7 @@ import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { pluginCallsIn, type PluginCall } from '../expressions/plugin-calls';
 import { checkModuleNames } from './misspelt-module';
+import { filesNaming } from './project-words';
 import { checkFunctions } from './unknown-function';
 
 /** Names from other languages. Model-labelled. */
@@ -32,6 +34,7 @@ const EXPECTED = new Map([
 ]);
 
 const MIN_SLIP_LENGTH = 6;
+const MIN_FILES_IN_USE = 3;
 
 /** Those that some supported version lacks. */
 const doubtfulCallsIn = (site: ExpressionSite): PluginCall[] =>
@@ -84,6 +87,12 @@ function isOfUnseenPlaybook({ role, setup }: RuleContext): boolean {
   return role !== undefined && !setup.callSite && role.entryFiles('meta').length === 0;
 }
 
+/** Nobody writes a name into file after file that has never worked: the program that runs Ansible brings it. */
+function isInCommonUse({ project }: RuleContext, name: string): boolean {
+  const call = new RegExp(`(\\||\\bis( not)? |\\(['"])\\s*${wordPattern(name).source}`);
+  return filesNaming(project, name).filter(({ text }) => call.test(text)).length >= MIN_FILES_IN_USE;
+}
+
 export const unknownPlugin: Rule = {
   id: 'unknown-plugin',
   manual: {
@@ -91,7 +100,7 @@ export const unknownPlugin: Rule = {
       'A filter, test, lookup or function that does not exist, a test that is used as a filter, or a misspelt module of ansible-core.',
     why: 'Ansible finds out only when it gets to the expression, which may be on one OS only. The plugins of the project and of other collections count as existing.',
     falseAlarms:
-      'A plugin that is installed on the controller, or comes with a role that is not in the project, and is called by its short name.',
+      'A plugin that is installed on the controller, or comes with a role that is not in the project, and is called by its short name. It is a hint where three files use it.',
     bad: `
       - name: Look for the settings
         command: test -f /etc/app.conf
@@ -125,7 +134,10 @@ export const unknownPlugin: Rule = {
       const hits = expressions.hits(expr, 'evaluated');
       // A template that no task renders may be meant for another program, and an unresolved role may bring any plugin.
       const isDoubtful =
-        isOfUnseenPlaybook(context) || (hits.length === 0 && !expr.site.scalar) || hits.some(({ scope }) => scope.hostScope.uncertain);
+        isOfUnseenPlaybook(context) ||
+        isInCommonUse(context, name) ||
+        (hits.length === 0 && !expr.site.scalar) ||
+        hits.some(({ scope }) => scope.hostScope.uncertain);
       context.report({
         location: expr.locate(span),
         severity: !found ? (isDoubtful ? 'hint' : 'warning') : mayExist ? 'warning' : expressions.severityOfFailure(expr),

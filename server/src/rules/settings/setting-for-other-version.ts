@@ -82,12 +82,11 @@ function report(context: RuleContext, format: ConfigFormat, installed: Installed
   const isRefused = mismatch !== 'ignored' && format.onUnknown === 'refuses';
   const effect = isRefused ? 'refuses the file' : row.matters ? 'does not work as meant' : 'ignores the line';
   const ofOne = row.instead ?? (mismatch === 'ignored' ? 'Remove it' : 'Leave it out there');
-  const way = alike.length === 0 ? ofOne : `The same goes for ${alike.length} more of its settings. Give that version a file of its own`;
   const caveat = installed.isAssumed ? ', if it is the distribution’s own' : '';
   context.reportOn(
-    { ...visit, version: installed.version },
+    { ...visit, version: installed.version, others: alike.length },
     {
-      key: `${written} ${mismatch} ${caveat} ${alike.length}`,
+      key: `${written} ${mismatch} ${caveat} ${alike.length > 0}`,
       location: placeOf(fault),
       related: alike.map((each) => ({ location: placeOf(each), message: `\`${each.written}\` too. ${each.row.instead ?? ''}`.trim() })),
       severity: severityOf(mismatch, row, format, installed),
@@ -97,6 +96,9 @@ function report(context: RuleContext, format: ConfigFormat, installed: Installed
       modelLabelled: !installed.isMeasured,
       message: (hosts, all) => {
         const versions = wordList([...new Set(all.map(({ version }) => version))].sort(compareVersions), 'or');
+        const fewest = Math.min(...all.map(({ others }) => others));
+        const count = all.every(({ others }) => others === fewest) ? fewest : `at least ${fewest}`;
+        const way = fewest === 0 ? ofOne : `The same goes for ${count} more of its settings. Give that version a file of its own`;
         return `${format.title} ${versions} ${effect} on ${hosts}${caveat}: \`${written}\` ${history(mismatch, row)}. ${way}.`;
       },
     },

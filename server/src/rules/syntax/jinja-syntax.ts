@@ -13,6 +13,15 @@ const OF_EXTENSIONS = new Set(['do', 'break', 'continue', 'trans', 'endtrans', '
 
 const needsExtension = ({ cause }: SyntaxProblem): boolean => cause?.kind === 'unknown-statement' && OF_EXTENSIONS.has(cause.name);
 
+/** A stray quote turns text into code, which then fails to parse earlier in its line. */
+function withoutEchoes({ errors, template: { source } }: ExpressionSite): readonly SyntaxProblem[] {
+  const isEchoOf = (problem: SyntaxProblem, { cause, start }: SyntaxProblem): boolean =>
+    cause?.kind === 'open-string' && problem.start < start && !/\n|[}%]\}/.test(source.slice(problem.start, start));
+  return errors.length < 2
+    ? errors
+    : errors.slice(0, 2 * MAX_PROBLEMS).filter((problem, at) => !isEchoOf(problem, errors[at + 1] ?? problem));
+}
+
 function fixesFor(site: ExpressionSite, problem: SyntaxProblem): Fix[] {
   const { template, scalar, location } = site;
   const repair = repairFor(template.source, problem, (source) => errorsWithSource(site, source), scalar ? '\n' : location.file.eol);
@@ -62,7 +71,7 @@ export const jinjaSyntax: Rule = {
   readsBrokenText: true,
   checkFile(context) {
     for (const site of context.sites.all) {
-      for (const problem of site.errors.slice(0, MAX_PROBLEMS)) {
+      for (const problem of withoutEchoes(site).slice(0, MAX_PROBLEMS)) {
         const severity = problem.limit ? undefined : severityOf(context, site, problem);
         const location = locate(site.template, problem);
         if (!severity || !location) continue;

@@ -1,4 +1,5 @@
 import type { Setup } from '../../plan/query/setup';
+import { foundInventory } from '../../project/fleet/machines';
 import { isTestFile } from '../../project/project';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
@@ -28,6 +29,11 @@ function hasRealInventory({ inventory, scenario, project }: Setup): boolean {
   return inventory !== undefined && (isChosen || !inventory.files.every((path) => isTestFile(project, path)));
 }
 
+/** `ansible.cfg` names only the usual inventory, and a playbook may be run with another of the project's. */
+function isInOtherInventory({ scenario, project }: Setup, group: string): boolean {
+  return scenario.inventory === undefined && foundInventory(project)?.inventory.groups.has(group) === true;
+}
+
 export const groupMayBeAbsent: Rule = {
   id: 'group-may-be-absent',
   manual: {
@@ -35,7 +41,8 @@ export const groupMayBeAbsent: Rule = {
     why:
       'An empty group gives `[]`, but one that the inventory does not name is undefined, and the task fails. ' +
       'It is reported where the group is not in the inventory, or not among the groups chosen for a role that is checked alone. ' +
-      'Without an inventory, or with only an example, it is a hint if the project has a play for the group, or takes its first host.',
+      'Without an inventory, or with only an example, it is a hint if the project has a play for the group, or takes its first host. ' +
+      'So it is if another inventory of the project has the group, unless one was chosen.',
     falseAlarms: 'A group that every real inventory has, though the host that is checked is not in it. Choose an inventory to settle that.',
     bad: `
       - name: Say that there are reflectors
@@ -59,9 +66,12 @@ export const groupMayBeAbsent: Rule = {
       const reason = use === 'membership' || expr.hasFallback ? undefined : reasonToMiss(expressions, group);
       if (reason === undefined || (use === 'member' && !context.setup.inventory) || isGuarded(expressions, expr, group)) continue;
       const text = `groups.get(${expr.quoted(group)}, [])`;
+      const isLikelyThere = hasRealInventory(context.setup)
+        ? isInOtherInventory(context.setup, group)
+        : isTakenForGranted(expressions, group);
       context.report({
         location: expr.location,
-        severity: !hasRealInventory(context.setup) && isTakenForGranted(expressions, group) ? 'hint' : 'warning',
+        severity: isLikelyThere ? 'hint' : 'warning',
         message: `${reason}, and without it \`${expr.source}\` fails. ${use === 'list' ? `Write \`${text}\`.` : 'Add the group, or correct its name.'}`,
         fixes: () => (use === 'list' ? expr.changeTo(text) : []),
       });
