@@ -49,6 +49,25 @@ describe('rolecast diff of a role that is called with several values', { timeout
     expect((await diff()).stdout).toMatch(/^r .*\n\nArguments\n {2}debian-12: ~ Say: command 'echo old a' → 'echo new a' .*\n$/);
   });
 
+  it('shows the lines of a file that change only at a later call', async () => {
+    const { diff, put, commit } = start();
+    const template = (word) => `all ${word}\n{% if kind == 'b' %}\nonly ${word}\n{% endif %}\n`;
+    put(TASKS, '- template: { src: b.j2, dest: /etc/b }');
+    put('roles/r/templates/b.j2', template('old'));
+    commit();
+    put('roles/r/templates/b.j2', template('new'));
+    expect((await diff()).stdout).toMatch(
+      /debian-12: ~ \/etc\/b[^]*\+all new[^]*debian-12, with the call at site.yml:2: ~ \/etc\/b[^]*\+only new/,
+    );
+  });
+
+  it('tells two calls on one line apart', async () => {
+    const call = '{ include_role: { name: r } }';
+    const { diff, replace } = start(`- { hosts: x, tasks: [{ set_fact: { kind: a } }, ${call}, { set_fact: { kind: b } }, ${call}] }`);
+    replace(TASKS, 'old', 'new');
+    expect((await diff()).stdout).toContain('~ Say');
+  });
+
   it('does not call a file unread that a later call renders', async () => {
     const { diff, replace } = start();
     replace('roles/r/templates/b.j2', 'old', 'new');
@@ -100,6 +119,14 @@ describe('rolecast diff of a role that earlier tasks give its values', { timeout
   it.each([
     ['a set_fact', inTasks(set('a'), CALL, set('b'), CALL)],
     ['a set_fact in pre_tasks', `- { hosts: x, roles: [r] }\n- { hosts: y, roles: [r], pre_tasks: [${set('b')}] }`],
+    [
+      'a set_fact of an earlier role',
+      `- { hosts: x, roles: [r] }\n- { hosts: y, roles: [c, r] }\n#- roles/c/tasks/main.yml\n- ${set('b')}`,
+    ],
+    [
+      'a set_fact of a role that is included before',
+      `${inTasks(CALL, '{ include_role: { name: c } }', CALL)}#- roles/c/tasks/main.yml\n- import_tasks: b.yml\n#- roles/c/tasks/b.yml\n- ${set('b')}`,
+    ],
     ['an include_vars', `${inTasks(CALL, 'include_vars: b.yml', CALL)}#- vars/b.yml\nkind: b`],
     [
       'a set_fact in the calling role',

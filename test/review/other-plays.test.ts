@@ -62,6 +62,13 @@ describe('rolecast diff of a playbook with plays that no planned host is in', { 
     replace('site.yml', /echo (second|third)/g, 'echo new');
     expect((await diff(...SYSTEMS, '--group', 'web')).status).toBe(0);
   });
+
+  it('shows a change that the controller has only in another family than the first host’s', async () => {
+    const task = "{ name: Say second, command: echo old, when: ansible_os_family == 'RedHat' }";
+    const { diff, replace } = start(`- { hosts: localhost, tasks: [${task}] }\n`);
+    replace('site.yml', 'echo old', 'echo new');
+    expect(labelsIn(await diff(...SYSTEMS))).toEqual(['localhost, with Rocky on the controller: ~ Say second']);
+  });
 });
 
 describe('rolecast diff of the variables of a call, where an option keeps their readers off', { timeout: 60_000 }, () => {

@@ -5,9 +5,9 @@ import { flattenTasks, tasksOf, type Task } from '../model/tasks';
 import type { Hop } from './call-sites';
 import type { Project } from './project';
 
-const isSetter = ({ module }: Task): boolean => /^(set_fact|include_vars)$/.test(builtinName(module));
+export const isSetter = ({ module }: Task): boolean => /^(set_fact|include_vars)$/.test(builtinName(module));
 
-function tasksBefore(project: Project, play: Play | undefined, item: Hop['item']): Task[] {
+export function tasksBefore(project: Project, play: Play | undefined, item: Hop['item']): Task[] {
   const isInPlay = item.node.file === play?.node.file;
   if (item.kind === 'role') return isInPlay ? flattenTasks(play.preTasks) : [];
   if (item.kind !== 'task') return [];

@@ -53,14 +53,23 @@ interface Call {
 }
 
 const WORDS = {
-  entry: { only: 'Some changes show only at the entry point', left: 'Not compared at the entry point' },
-  route: { only: 'Some changes show only as the role is called at', left: 'Not compared with the values that it gets at' },
+  entry: { name: 'the entry point', only: 'Some changes show only at the entry point', left: 'Not compared at the entry point' },
+  route: {
+    name: 'the call at',
+    only: 'Some changes show only as the role is called at',
+    left: 'Not compared with the values that it gets at',
+  },
 };
 
 function notesOn(calls: readonly Call[], words: 'only' | 'left'): string[] {
   return [...groupBy(calls, ({ kind }) => kind)].map(
     ([kind, some]) => `${WORDS[kind][words]} ${firstFew([...new Set(some.map(({ name }) => name))], MAX_LISTED_CALLS)}.`,
   );
+}
+
+/** So that neither kind uses up the limit. */
+function inTurns(entries: readonly Call[], routes: readonly Call[]): Call[] {
+  return Array.from({ length: Math.max(entries.length, routes.length) }, (_, at) => [entries[at] ?? [], routes[at] ?? []].flat()).flat();
 }
 
 /** Two versions of a role, at each entry point and each call that gives it other values. `current` was made with `scenario`. */
@@ -70,14 +79,14 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
   const oldRole = old.setup.role;
   if (!role || !oldRole) return joinDiffs([first]);
   const edited = first.unseen.changed.map((name) => resolvePath(project.root, name));
-  const calls = [
-    ...furtherEntries(current.setup, scenario, edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
-    ...furtherCalls(role, { ...scenario, tasksFrom }).map((route): Call => ({
+  const calls = inTurns(
+    furtherEntries(current.setup, scenario, edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
+    furtherCalls(role, { ...scenario, tasksFrom }).map((route): Call => ({
       kind: 'route',
       name: route.id,
       choices: { callSite: route.id, route },
     })),
-  ];
+  );
   const diffs: [VersionDiff, ...VersionDiff[]] = [first];
   const shown = new Set(sureSubjects(first));
   const [telling, left]: [Call[], Call[]] = [[], []];
@@ -88,7 +97,7 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
     if (!after) left.push(call);
     if (!after || isOutsideLimit(after)) continue;
     const diff = yield* diffAtCall(analyseVersion(oldRole.project.workspace, after.setup), after);
-    diffs.push(diff);
+    diffs.push({ ...diff, call: `${WORDS[call.kind].name} ${call.name}` });
     if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.push(call);
   }
   const diff = joinDiffs(diffs);

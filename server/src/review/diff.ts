@@ -47,6 +47,8 @@ export interface Diff {
 
 export interface VersionDiff extends Diff {
   readonly unseen: Unseen;
+  /** Of a role's further call: reads after "with". */
+  readonly call?: string;
 }
 
 /** A variable matters only through what reads it, and a hint is no change. */

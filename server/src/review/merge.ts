@@ -49,20 +49,36 @@ function explains(change: Delta, { location, of, isGone }: PossibleDelta): boole
   return of === 'file' || isGone || change.location.start === location.start;
 }
 
+/** What a later call adds, though an earlier one has a change of the same thing: other lines of a file, or another verdict. */
+function newsIn(delta: Delta): string {
+  if (delta.kind === 'file') return identityOf(delta, false);
+  return delta.kind === 'argument' ? String(delta.argument) : delta.kind === 'task' ? String(delta.after === 'fails') : '';
+}
+
 /** Each change stays with the first call that has it as it stands, or else with the first that has it under other options. */
-function withoutRepeats(diffs: readonly Diff[]): Diff[] {
+function withoutRepeats(diffs: readonly VersionDiff[]): Diff[] {
   const all = diffs.flatMap(({ hosts }, call) => hosts.flatMap(({ host, deltas }) => deltas.map((delta) => ({ call, host, delta }))));
-  const bySubject = groupBy(all, ({ host, delta }) => `${host.id} ${subjectOf(delta)} ${delta.kind === 'argument' && delta.argument}`);
+  const bySubject = groupBy(all, ({ host, delta }) => `${host.id} ${subjectOf(delta)} ${newsIn(delta)}`);
   const kept = [...bySubject.values()].flatMap((same) => {
     const best = same.find(({ delta }) => !delta.under) ?? same[0];
     return same.filter(({ call }) => call === best?.call);
   });
   const isExplained = ({ call, delta }: (typeof all)[number]): boolean =>
     delta.kind === 'possible' && all.some((other) => other.call !== call && explains(other.delta, delta));
-  const deltas = new Set(kept.filter((each) => !isExplained(each)).map(({ delta }) => delta));
+  const left = kept.filter((each) => !isExplained(each));
+  const firstCalls = groupBy(
+    left.toSorted((a, b) => a.call - b.call),
+    ({ host, delta }) => `${host.id} ${subjectOf(delta)}`,
+  );
+  const shown = new Map(
+    left.map(({ call, host, delta }) => {
+      const name = delta.kind !== 'argument' && firstCalls.get(`${host.id} ${subjectOf(delta)}`)?.[0]?.call !== call && diffs[call]?.call;
+      return [delta, name ? { ...delta, under: [name, ...(delta.under ?? [])] } : delta];
+    }),
+  );
   return diffs.map((diff) => ({
     ...diff,
-    hosts: diff.hosts.map((host) => ({ ...host, deltas: host.deltas.filter((delta) => deltas.has(delta)) })),
+    hosts: diff.hosts.map((host) => ({ ...host, deltas: host.deltas.flatMap((delta) => shown.get(delta) ?? []) })),
   }));
 }
 

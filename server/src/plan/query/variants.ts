@@ -10,6 +10,7 @@ export {
   type Assumption,
 } from '../variants/assumptions';
 export { assumptionsFor, groupTested, isOption, withoutConversions } from '../variants/solver';
+export { switched } from '../variants/option-types';
 export { branchesOf } from '../variants/template-branches';
 export { filesByOption } from '../variants/chosen-files';
 export { hostChanges } from '../variants/host-changes';

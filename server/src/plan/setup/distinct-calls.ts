@@ -12,6 +12,7 @@ import { hasTemplates, textOf } from '../../model/values';
 import { mergeTables, tableOf, varsOf, type Definition, type VarTable } from '../../model/variables';
 import { settersBefore } from '../../project/call-setters';
 import { conditionsAt, type CallSite, type Hop } from '../../project/call-sites';
+import { settersOfRolesBefore } from '../../project/earlier-roles';
 import { dataFileCandidates, firstExisting, pathOf } from '../../project/file-lookup';
 import { inventoryVariables, type InventorySource } from '../../project/inventory-source';
 import type { Project } from '../../project/project';
@@ -99,7 +100,8 @@ export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): C
   const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
     const given = hops.flatMap((hop) => tablesAt(project, inventory, hop));
     // Some given values win over what tasks set, and others lose.
-    const values = [given, [...given, ...settersBefore(project, hops).flat().map(setBy)]].map((all) => {
+    const setters = [...settersOfRolesBefore(project, hops), ...settersBefore(project, hops).flat()];
+    const values = [given, [...given, ...setters.map(setBy)]].map((all) => {
       const tables = all.filter((table): table is VarTable => !!table?.size);
       return known.get([role, ...tables], () => valuesFor(role, mergeTables(tables)));
     });

@@ -17,6 +17,7 @@ import { sharedOutcome } from '../scope/outcomes';
 import { isOptionLevel } from '../scope/layers';
 import type { Scope } from '../scope/scope';
 import { isVague, merge, type Assumption } from './assumptions';
+import { anyValue, switched } from './option-types';
 import { usesValueOf, type Branch, type Gate } from './template-branches';
 
 // Which options a user would have to change, for a condition to hold or a loop to have items.
@@ -70,11 +71,6 @@ function optionsBehind(scope: Scope, node: Expr, depth = 0): string[] | undefine
 }
 
 const literalOf = (node: Expr): Value | undefined => (node.kind === 'literal' ? node.value : undefined);
-const anyValue = (name: string): Assumption => ({
-  kind: 'variable',
-  name,
-  value: new Unknown({ kind: 'input', text: `the value of ${name}`, variable: name }),
-});
 
 export function withoutConversions(node: Expr): Expr {
   return node.kind === 'filter' && /^(bool|default|d|lower|string)$/.test(builtinName(node.name)) ? withoutConversions(node.input) : node;
@@ -160,7 +156,7 @@ class Solver {
         (raw === undefined && (isUsedAsSwitch || !want)) ||
         typeof raw === 'boolean' ||
         (typeof raw === 'string' && /^(yes|no|true|false)$/i.test(raw));
-      return [isSwitch ? { kind: 'variable', name, value: want } : anyValue(name)];
+      return [isSwitch ? switched(this.scope, name, want) : anyValue(name)];
     }
     const derived = depth < MAX_DEPTH ? derivationOf(this.scope, name) : undefined;
     return derived && new Solver(derived.scope).solve(derived.node, derived.template, want, depth + 1);

@@ -1,5 +1,4 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
-import { lineOf } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { repr } from '../../jinja/python';
 import type { Cause } from '../../jinja/unknown';
@@ -117,9 +116,12 @@ const signatureOf = perObject(({ scenario, semantics, groups, inventory, varsFro
   ]);
 });
 
-const routeOf = perObject(
-  ({ hops, role }: CallSite) => `${role.path} ${hops.map(({ item }) => `${item.node.file.path}:${lineOf(item.node)}`).join(' ')}`,
-);
+function placeOf({ item: { node } }: Hop): string {
+  const { line, character } = node.file.positionAt(node.start);
+  return `${node.file.path}:${line}:${character}`;
+}
+
+const routeOf = perObject(({ hops, role }: CallSite) => `${role.path} ${hops.map(placeOf).join(' ')}`);
 
 const arrivalsOf = perObject<Project | PlanContext, KeyedCache<WeakMap<Host, Arrival>>>(() => new KeyedCache(MAX_CACHED_SITES));
 

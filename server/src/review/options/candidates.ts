@@ -11,7 +11,7 @@ import { rawValue } from '../../model/values';
 import type { TemplateCall } from '../../plan/query/files';
 import type { Scope } from '../../plan/query/scope';
 import { conditionsOf, type Step } from '../../plan/query/steps';
-import { assumptionsFor, isOption, merge, type Assumption } from '../../plan/query/variants';
+import { assumptionsFor, isOption, merge, switched, type Assumption } from '../../plan/query/variants';
 import type { Pair } from '../align';
 import type { Divergence } from '../residuals/equivalence';
 import { residualOfValue } from '../residuals/partial-evaluation';
@@ -33,7 +33,7 @@ export function flips(scope: Scope, variables: readonly string[]): Options[] {
     .flatMap((name): Options[] => {
       const raw = isOption(scope, name) ? scope.find(name) : null;
       const isOn = raw === undefined ? false : typeof raw === 'boolean' || typeof raw === 'string' ? toBoolean(raw) : undefined;
-      return isOn === undefined ? [] : [[{ kind: 'variable', name, value: !isOn }]];
+      return isOn === undefined ? [] : [[switched(scope, name, !isOn)]];
     })
     .slice(0, MAX_GUESSES);
 }
