@@ -1,7 +1,6 @@
 import { groupBy } from '../base/cache';
 import { InputError } from '../base/errors';
 import { isInside, joinPath, withoutFolder } from '../base/paths';
-import { overlaps } from '../base/source';
 import { sweep } from '../base/sweep';
 import type { Analysis } from '../plan/query/analysis';
 import type { Scenario, Setup } from '../plan/query/setup';
@@ -11,11 +10,9 @@ import type { Workspace } from '../project/workspace';
 import { checkAnalysis, checkFile } from '../rules/engine/check';
 import { Coverage, startOf, type CoverageReport } from '../rules/engine/coverage';
 import { isExcluded } from '../rules/engine/filter';
-import { mergeChecks } from '../rules/engine/findings';
 import type { MaskedFinding } from '../rules/engine/masking';
+import { mergeProjectChecks } from '../rules/engine/merging';
 import type { Finding } from '../rules/engine/rule';
-import { taskFails } from '../rules/hosts/task-fails';
-import { unmanageableHost } from '../rules/syntax/unmanageable-host';
 import { analysisOf, jobKey, jobsFor, jobsForPending, type Job } from './check-targets';
 
 export interface Outcome {
@@ -128,26 +125,5 @@ export function coverageReport(workspace: Workspace, { paths }: Call, outcomes: 
   return coverage.report(workspace);
 }
 
-/** Of findings that are about the whole project, the one where hosts are declared, with the most hosts. */
-function onceForAll(findings: readonly Finding[]): Finding | undefined {
-  const isAtClaim = ({ location }: Finding): number => Number(/\/(meta\/main[^/]*|\.rolecast\.yml)$/.test(location.file.path));
-  return findings.toSorted((a, b) => isAtClaim(b) - isAtClaim(a) || b.hosts.length - a.hosts.length)[0];
-}
-
-/** A role's task may fail on a value that the playbook gives it, which the playbook's own check has explained. */
-function withoutExplained(findings: readonly MaskedFinding[]): MaskedFinding[] {
-  const exact = findings.filter(({ rule, severity }) => rule !== taskFails.id && severity !== 'hint');
-  const byFile = groupBy(exact, ({ location }) => location.file.path);
-  const explains = (other: Finding, { location, hosts }: Finding): boolean =>
-    overlaps(other.location, location) && (other.hosts.length === 0 || hosts.every((id) => other.hosts.includes(id)));
-  return findings.filter(
-    (finding) => finding.rule !== taskFails.id || !byFile.get(finding.location.file.path)?.some((other) => explains(other, finding)),
-  );
-}
-
-export function distinctFindings(outcomes: readonly Outcome[]): MaskedFinding[] {
-  const isOfProject = ({ rule }: Finding): boolean => rule === unmanageableHost.id;
-  const unmanageable = onceForAll(outcomes.flatMap(({ findings }) => findings.filter(isOfProject)));
-  const isKept = (finding: Finding): boolean => !isOfProject(finding) || finding === unmanageable;
-  return withoutExplained(mergeChecks(outcomes.map(({ findings }) => findings.filter(isKept))));
-}
+export const distinctFindings = (outcomes: readonly Outcome[]): MaskedFinding[] =>
+  mergeProjectChecks(outcomes.map(({ findings }) => findings));

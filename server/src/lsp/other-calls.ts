@@ -3,7 +3,7 @@ import { Analysis } from '../plan/query/analysis';
 import { projectFor } from '../project/project';
 import { checking } from '../rules/engine/check';
 import { filterFindings } from '../rules/engine/filter';
-import { mergeChecks } from '../rules/engine/findings';
+import { mergeChecks } from '../rules/engine/merging';
 import type { Finding } from '../rules/engine/rule';
 import { checkerOf } from './checker';
 import type { Server } from './server';

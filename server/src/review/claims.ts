@@ -12,7 +12,7 @@ import { didYouMean } from '../plan/query/setup';
 import { isNoLog } from '../plan/query/scope';
 import { secretsOfRun, secretsOfStep } from '../plan/query/secrets';
 import { sourceOf } from '../plan/query/sources';
-import { strongest, type HostPlan, type Step } from '../plan/query/steps';
+import { strongest, whyUnfollowed, type HostPlan, type Step } from '../plan/query/steps';
 import { stopBefore } from '../plan/query/stops';
 import { secretsOfFile } from './file-text';
 
@@ -50,8 +50,8 @@ export function stoppedBefore(plan: HostPlan, step: Step): Objection[] {
 export function blindSpots(plan: HostPlan): Objection[] {
   const ofIncludes = plan.steps.flatMap((step) => {
     const { task, runs } = step;
-    const run = task.inclusion && runs.find((each) => !each.skippedBy && !each.included?.length && (each.outcomeDoubt ?? each.input));
-    const cause = run?.outcomeDoubt ?? run?.input;
+    const run = task.inclusion && runs.find(whyUnfollowed);
+    const cause = run && whyUnfollowed(run);
     if (!run || plan.problems.some(({ location }) => encloses(task.node, location))) return [];
     const summary = secretsOfRun(step, run).mask(`"${taskTitle(task)}" is not followed: it depends on ${cause?.text}`);
     return undecided({ cause, summary, location: task.node });

@@ -4,7 +4,7 @@ import { builtinName } from '../model/task-action';
 import { literalArgument, taskTitle } from '../model/tasks';
 import { mapOf, rawValue } from '../model/values';
 import type { Definition } from '../model/variables';
-import { isUnfollowed, type HostPlan, type Step, type Unfollowed } from '../plan/query/steps';
+import { whyUnfollowed, type HostPlan, type Step, type Unfollowed } from '../plan/query/steps';
 import { occurrencesOf } from '../semantic/occurrences';
 import { align } from './align';
 import type { PossibleDelta } from './changes';
@@ -29,7 +29,7 @@ function callOfInclude(step: Step): Call[] {
   // One that an option keeps off has not looked for its role.
   const role = inclusion.of === 'role' ? literalArgument(task, inclusion.argument) : undefined;
   const isOthers = role !== undefined && !scope.hostScope.context.findRole(role, frame, task) && fixedFields(step) !== undefined;
-  return isOthers || runs.some(isUnfollowed) ? [{ name: role ?? taskTitle(task), node: task.node, scope, isStep: true, isOthers }] : [];
+  return isOthers || runs.some(whyUnfollowed) ? [{ name: role ?? taskTitle(task), node: task.node, scope, isStep: true, isOthers }] : [];
 }
 
 const callsIn = ({ unfollowed, steps }: HostPlan): Call[] => [

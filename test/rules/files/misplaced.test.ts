@@ -21,6 +21,7 @@ describe('a name that its program skips', () => {
 
   test('may be the template’s own', () => {
     check('- template: { src: a.conf.j2, dest: /etc/sysctl.d/ }\n#- templates/a.conf.j2\na', both, [{ message: 'a.conf.j2' }]);
+    check('- template: { src: a.conf.j2, dest: /etc/sysctl.d }\n#- templates/a.conf.j2\na', both, [{ message: 'a.conf.j2' }]);
   });
 
   test.each([

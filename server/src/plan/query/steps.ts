@@ -8,13 +8,14 @@ export { planHost } from '../walk/plan-host';
 export type { Fault } from '../scope/fault';
 export {
   allConditions,
+  bringsNothing,
   conditionsOf,
   isReached,
-  isUnfollowed,
   mayAct,
   refusedDeed,
   strongest,
   VERDICTS,
+  whyUnfollowed,
   type HostPlan,
   type PackageAction,
   type Problem,

@@ -115,8 +115,11 @@ export function newRun(scope: Scope, item: Value | undefined, verdict: Verdict, 
   };
 }
 
-/** Of an include that may be reached: whether only a real run can tell what it brings in. */
-export const isUnfollowed = ({ outcomeDoubt, included }: Run): boolean => outcomeDoubt !== undefined && !included?.length;
+/** Of an include of tasks, a role or variables: it may be reached, and the plan took nothing in. */
+export const bringsNothing = ({ skippedBy, included, loaded }: Run): boolean => !skippedBy && !included?.length && !loaded?.length;
+
+/** Why only a real run can tell what such an include brings in. */
+export const whyUnfollowed = (run: Run): Cause | undefined => (bringsNothing(run) ? (run.outcomeDoubt ?? run.input) : undefined);
 
 /** A task, as one host meets it. */
 export interface Step {

@@ -27,7 +27,7 @@ import { failureVariables, mayFail } from './rescue';
 import { needsItsResult } from './given-results';
 import { checkRoleFiles, loadOnly, nameOnLoading, refuseImport, reportLoadErrors } from './loading';
 import { runKey, type RoleParts, type RoleRun } from '../scope/role-run';
-import { limitMetBy, mayAct, type Included, type Run, type Step } from './steps';
+import { limitMetBy, mayAct, whyUnfollowed, type Included, type Run, type Step } from './steps';
 import { RunOnce } from './run-once';
 
 /** Told of each play, block, file and role as the walk enters and leaves it. An include that is skipped is entered and left at once. */
@@ -109,8 +109,8 @@ export class Walker {
     if (!this.observer) host.steps.push(step);
     // An option that is changed later may open an include that was skipped on the way.
     if (step.verdict === 'skipped' ? this.observer && step.task.inclusion : mayChange(step.task)) host.state.append(step);
-    for (const { skippedBy, included, outcomeDoubt, input } of step.task.inclusion ? step.runs : []) {
-      const gap = skippedBy || included?.length ? undefined : (outcomeDoubt ?? input);
+    for (const run of step.task.inclusion ? step.runs : []) {
+      const gap = whyUnfollowed(run);
       if (gap) host.state.append(gap);
     }
     if (step.onFailure === 'rescued') host.state.blockLeft ??= step.deciding.input;

@@ -4,7 +4,7 @@ import { firstUnknown } from '../../jinja/python';
 import { fitsParts, literalParts } from '../../model/name-pattern';
 import { argumentTexts, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Setup } from '../../plan/query/setup';
-import { isUnfollowed, type HostPlan, type Run, type Step } from '../../plan/query/steps';
+import { whyUnfollowed, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import type { Role } from '../../project/role';
 import { hasYamlExtension } from '../../project/yaml-files';
 import { fittingTargets, referencesIn, targetsOf, type FileReference } from '../../semantic/file-references';
@@ -13,11 +13,11 @@ import { nameArgumentOf } from './file-reach';
 // Files that a real run may take in, though the plans have not.
 
 const tookNothing = ({ task, verdict, runs }: Step): boolean =>
-  verdict === 'skipped' || (task.inclusion !== undefined && runs.some(isUnfollowed));
+  verdict === 'skipped' || (task.inclusion !== undefined && runs.some(whyUnfollowed));
 
 /** An include whose name is all template, and is not known. */
 const mayCallAnyRole = ({ task: { inclusion, args }, runs }: Step): boolean =>
-  inclusion?.of === 'role' && runs.some(isUnfollowed) && literalParts(args.get(inclusion.argument)).join('') === '';
+  inclusion?.of === 'role' && runs.some(whyUnfollowed) && literalParts(args.get(inclusion.argument)).join('') === '';
 
 /** What skipped tasks and unfollowed includes name, and what that names in turn. Another option may bring it in. */
 export function behindSkippedTasks({ project }: Setup, plans: readonly HostPlan[]): { roles: string[]; files: string[] } {

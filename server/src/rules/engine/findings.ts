@@ -90,23 +90,6 @@ export function identityOf({ rule, location, message }: Finding): string {
   return `${rule}\0${location.file.path}\0${location.start}\0${message}`;
 }
 
-const covers = (a: Finding, b: Finding): boolean =>
-  isAtLeast(a.severity, b.severity) && (identityOf(a) === identityOf(b) || b.hosts.every((id) => a.hosts.includes(id)));
-
-/** Two checks often meet the same fault. Of what they say about one place, what the other covers is dropped. */
-export function mergeChecks<F extends Finding>(checks: readonly (readonly F[])[]): F[] {
-  const byPlace = new Map<string, { finding: F; check: number }[]>();
-  for (const [check, findings] of checks.entries()) {
-    for (const finding of findings) {
-      const key = `${finding.rule}\0${finding.location.file.path}\0${finding.location.start}`;
-      const known = byPlace.get(key) ?? [];
-      if (known.some((each) => each.check !== check && covers(each.finding, finding))) continue;
-      byPlace.set(key, [...known.filter((each) => each.check === check || !covers(finding, each.finding)), { finding, check }]);
-    }
-  }
-  return inFileOrder([...byPlace.values()].flat().map(({ finding }) => finding));
-}
-
 export function inFileOrder<F extends Finding>(findings: Iterable<F>): F[] {
   const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
   return [...findings].sort(

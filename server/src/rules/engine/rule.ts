@@ -36,4 +36,6 @@ export interface Rule {
   readonly readsBrokenText?: boolean;
   /** It runs after the other rules, to report what they have not explained. */
   readonly isFallback?: boolean;
+  /** What it finds is true of the whole project, so a check of several roles says it once. */
+  readonly isOfProject?: boolean;
 }

@@ -5,7 +5,7 @@ import { provenanceOf, provenanceOfGuards } from '../../plan/query/provenance';
 import { secretsOfRun } from '../../plan/query/secrets';
 import { isChecked, type Setup } from '../../plan/query/setup';
 import { sourceOf, untriedInTemplate } from '../../plan/query/sources';
-import { isCheckedStep, isOwnStep, type Run, type Step } from '../../plan/query/steps';
+import { bringsNothing, isCheckedStep, isOwnStep, type Run, type Step } from '../../plan/query/steps';
 import { filesByOption } from '../../plan/query/variants';
 import type { Project } from '../../project/project';
 import { literalTarget } from '../../semantic/file-references';
@@ -15,8 +15,8 @@ import type { Coverage, Gap } from './coverage';
 
 /** Of an include of tasks, a role or variables that brought in nothing, though it may be reached. */
 function gapOfInclude(step: Step, run: Run): Gap | undefined {
-  const { args, outcomeDoubt, included, loaded, skippedBy } = run;
-  if (!outcomeDoubt || skippedBy || included?.length || loaded?.length) return undefined;
+  const { args, outcomeDoubt } = run;
+  if (!outcomeDoubt || !bringsNothing(run)) return undefined;
   // The name is unknown only because a variant has set an option to some value or other.
   if (run.scope.binding(outcomeDoubt.variable ?? '')?.level === 'assumed') return undefined;
   const { inclusion } = step.task;
@@ -27,8 +27,8 @@ function gapOfInclude(step: Step, run: Run): Gap | undefined {
 }
 
 /** The task file that an include has found, and could not take in: it is broken, encrypted or too large. */
-function unreadTaskFile(project: Project, { task }: Step, { args, included, skippedBy }: Run): string | undefined {
-  const name = task.inclusion?.of === 'tasks' && !skippedBy && !included?.length ? args?.get(task.inclusion.argument) : undefined;
+function unreadTaskFile(project: Project, { task }: Step, run: Run): string | undefined {
+  const name = task.inclusion?.of === 'tasks' && bringsNothing(run) ? run.args?.get(task.inclusion.argument) : undefined;
   const { file, start, end } = task.node;
   return typeof name === 'string' ? literalTarget(project, { file, start, end, kind: 'tasks', name, task }) : undefined;
 }

@@ -1,5 +1,6 @@
 import { baseName, dirName } from '../../base/paths';
 import { escapeRegExp } from '../../base/words';
+import { isUsualFolder, placeInFolder } from '../../catalog/folders';
 import { dropInFolderAt, type DropInFolder } from '../../catalog/names/drop-in-folders';
 import { argumentTexts, UNKNOWN_PART } from '../../plan/query/effects';
 import { findDataFile } from '../../plan/query/scope';
@@ -19,7 +20,7 @@ const SYSTEM_FOLDER = /^(etc|usr\/(local|share|lib|s?bin)|var\/(lib|log|www|run)
 function pathWrittenBy({ step, run }: Visit): string {
   const [path = ''] = argumentTexts(step, run, ...PATH_KEYS);
   const source = step.module === 'template' ? textArgument(run, 'src') : undefined;
-  return path.endsWith('/') && source !== undefined ? path + baseName(source) : path;
+  return source !== undefined && isUsualFolder(path) ? placeInFolder(path, source) : path;
 }
 
 /** Why the program passes over a file of this name. */

@@ -3,7 +3,7 @@ import { dirName } from '../../base/paths';
 import { mapOf } from '../../model/values';
 import { varsOf } from '../../model/variables';
 import { failingIfCertain } from '../../plan/query/certain-run';
-import { mayAct, type HostPlan, type Step } from '../../plan/query/steps';
+import { bringsNothing, mayAct, type HostPlan, type Step } from '../../plan/query/steps';
 import type { YamlEntry } from '../../yaml/nodes';
 import type { RuleContext, Visit } from '../engine/rule';
 import { faultOf } from '../visits/faults';
@@ -21,8 +21,7 @@ export function definitionsOf(context: RuleContext, name: string): YamlEntry[] {
   return filesOfSystems(context).flatMap((path) => mapOf(context.project.load(path)?.root)?.entry(name) ?? []);
 }
 
-const isUnfollowed = ({ task, runs }: Step): boolean =>
-  task.inclusion !== undefined && runs.some((run) => !run.skippedBy && !run.included?.length);
+const isUnfollowed = ({ task, runs }: Step): boolean => task.inclusion !== undefined && runs.some(bringsNothing);
 
 /** By plan, what only the files of other systems define. Nothing, if the role may load its own through an include that was not followed. */
 const namesLackedIn = perObject((context: RuleContext) => {

@@ -70,6 +70,7 @@ export const unmanageableHost: Rule = {
         platforms:
           - { name: EL, versions: ["9"] }`,
   },
+  isOfProject: true,
   check(context) {
     const { setup } = context;
     const { hosts, semantics } = setup;
