@@ -84,6 +84,10 @@ test.each([
   ['a domain', '#- hosts.ini\n[web]\nmail.archlinux.org'],
   ['the machine that runs CI', '#- .github/workflows/a.yml\nruns-on: ubuntu-22.04\nrun: ansible-playbook --syntax-check site.yml'],
   ['the name of a file in the README', '#- README.md\n## Other distros\n- Copy `vars/Debian.yml` to `vars/RedHat.yml`.'],
+  [
+    'a table under a heading that is a sentence',
+    '#- README.md\n## How to build UEFI and Secure Boot supported images\nSee:\n| Arch Linux | edk2 |',
+  ],
   ['a wish', '#- README.md\n## Roadmap\n- Support Debian 13'],
   ['an open box', '#- README.md\n## Supported platforms\n- [ ] Debian 13'],
   ['advice on porting', '#- README.md\nTo add support for Rocky Linux 9, copy the vars file.'],
@@ -217,6 +221,15 @@ test.each([
 ])('a README’s enumeration counts as a whole: %s', (text, distributions) => {
   const { hosts } = setupOf(`- ping:\n#- README.md\n${text}`, '.');
   expect([...new Set(hosts.map(({ facts }) => facts.distribution))].sort()).toEqual(distributions);
+});
+
+test.each([
+  ['- command: dnf clean all', ['RedHat']],
+  ['- ansible.builtin.shell:\n    cmd: sudo apt-get update', ['Debian']],
+  ['- command: echo dnf clean all', ['Debian', 'RedHat', 'Suse']],
+])('a package manager’s command tells the family as its module does: %s', (task, families) => {
+  const { hosts } = setupOf(WEB.replace('- ping:', task));
+  expect([...new Set(hosts.map(({ facts }) => facts.os_family))].sort()).toEqual(families);
 });
 
 test('the systems follow edits', () => {

@@ -59,6 +59,17 @@ describe('a role among many that nothing calls', () => {
   test.each([
     ['beside the roles that run', 'roles', 'inventory = hosts'],
     ['on the path of roles', 'attic', 'inventory = hosts\nroles_path = attic'],
-    ['without an inventory', 'attic', ''],
+    ['without an inventory', 'store', ''],
   ])('may be for others to call %s', async (_, folder, settings) => expect(await loudest(fixture(folder, settings))).toEqual(['error']));
+});
+
+test('code in a folder for what is retired gives hints, unless that is named or used', async () => {
+  const play = '- hosts: all\n  tasks:\n    - command: ls | wc\n';
+  const project = (site) => `#- ansible.cfg\n#- site.yml\n${site}#- deprecated/first.yml\n${play}`;
+  const severities = async (fixture, path) =>
+    JSON.parse((await rolecast(fixture, ['check', path, '--format', 'json'])).stdout).findings.map(({ severity }) => severity);
+  const idle = '- hosts: all\n  tasks: []\n';
+  expect(await severities(project(idle), '.')).toEqual(['hint']);
+  expect(await severities(project(idle), 'deprecated')).toEqual(['warning']);
+  expect(await severities(project('- import_playbook: deprecated/first.yml\n'), '.')).toEqual(['warning']);
 });

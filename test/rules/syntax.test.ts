@@ -186,6 +186,11 @@ describe('jinja-syntax', () => {
     const found = findingsOf(`- debug:\n    msg: "{{ undef(hint='the user's name') }}"`, one).filter(({ rule }) => rule === 'jinja-syntax');
     expect(found.map(({ message }) => message)).toEqual(["Invalid Jinja: This string has no closing '."]);
   });
+
+  test('reports a statement that lacks its `if` once, and not its `endif` too', () => {
+    const found = findingsOf('- template: { src: a.j2, dest: /a }\n#- templates/a.j2\n{% tls %}\na\n{% endif %}\n{% endfor %}', one);
+    expect(found.map(({ location }) => location.file.slice(location))).toEqual(['tls', 'endfor']);
+  });
 });
 
 describe('duplicate-key', () => {

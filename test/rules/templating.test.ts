@@ -273,6 +273,11 @@ describe('non-boolean-condition', () => {
   ])('is quiet on %s', (role) => {
     check(role, two, []);
   });
+
+  test('explains a task that waits for its whole result', () => {
+    const role = '- { wait_for: { port: 22 }, register: answer, until: answer }';
+    checker(nonBooleanCondition, taskFails)(role, two, [{ at: 'answer', message: '`answer` is a mapping' }]);
+  });
 });
 
 describe('braces-in-condition', () => {

@@ -15,7 +15,7 @@ import type { MaskedFinding } from '../rules/engine/masking';
 import { isFailure, type CoverageReport } from '../rules/engine/coverage';
 import type { Finding } from '../rules/engine/rule';
 import { withFewHints, withoutLinkedCopies } from '../rules/engine/selection';
-import { asRun } from '../rules/engine/severity';
+import { asRun } from '../rules/engine/as-run';
 import { fixUntilStable, writableFiles, writeTexts, type Fixing } from './check-fix';
 import { codeQualityReport, githubAnnotations, resultJson } from './check-formats';
 import { coverageReport, distinctFindings, runCall, runJobs, type Call, type CheckResult, type Outcome } from './check-run';

@@ -15,9 +15,17 @@ export interface FileSearch {
 
 const isAbsolute = (name: string): boolean => name.startsWith('~') || isAbsolutePath(name);
 
+/** After a link to a folder, `..` leads to the parent of its target, as in `{{ role_path }}/../..` of a linked role. */
+function throughLinks({ workspace }: Project, name: string): string {
+  const at = isAbsolutePath(name) ? name.indexOf('/../') : -1;
+  if (at <= 0) return name;
+  const physical = resolvePath(workspace.realPath(name.slice(0, at)), name.slice(at + 1));
+  return workspace.realPath(physical) === workspace.realPath(resolvePath('/', name)) ? name : physical;
+}
+
 /** The paths that Ansible tries for `include_tasks` or `import_tasks`, in order. It is taken to be run in the project's root. */
-export function taskFileCandidates({ root }: Project, name: string, search: FileSearch, dynamic: boolean, taskFile: string): string[] {
-  if (isAbsolute(name)) return [resolvePath(search.playbookFolder, name)];
+export function taskFileCandidates(project: Project, name: string, search: FileSearch, dynamic: boolean, taskFile: string): string[] {
+  if (isAbsolute(name)) return [resolvePath(search.playbookFolder, throughLinks(project, name))];
   const role = search.roles[0];
   const base = role ? joinPath(role.path, search.inHandlers ? 'handlers' : 'tasks') : search.playbookFolder;
   const besideIncludes: string[] = [];
@@ -39,7 +47,7 @@ export function taskFileCandidates({ root }: Project, name: string, search: File
         ...nested,
         search.playbookFolder,
         joinPath(search.playbookFolder, 'tasks'),
-        ...(role ? [joinPath(root, 'tasks')] : []),
+        ...(role ? [joinPath(project.root, 'tasks')] : []),
       ].map((folder) => resolvePath(folder, name)),
     ),
   ];
@@ -106,7 +114,7 @@ export function dataFileFinder(project: Project, subfolder: string | undefined, 
       [...new Set(dataFileCandidates(`${folder}_`, subfolder, folders, isDirectory))].map((path) => path.slice(0, -1));
     return byFolder.get([folder], starts).map((start) => start + file);
   };
-  return (name) => found.get([name], () => firstExisting(project, candidates(name)));
+  return (name) => found.get([name], () => firstExisting(project, candidates(throughLinks(project, name))));
 }
 
 export function pathOf(found: Found): string | undefined {

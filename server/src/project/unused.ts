@@ -1,5 +1,5 @@
 import { cached } from '../base/cache';
-import { baseName, dirName, isInside, joinPath } from '../base/paths';
+import { baseName, dirName, isInside, joinPath, relativePath } from '../base/paths';
 import { escapeRegExp } from '../base/words';
 import { callSitesOf, findCallSite } from './call-sites';
 import { entryPointsOf } from './entry-points';
@@ -10,7 +10,7 @@ import { isPublished } from './third-party';
 
 // The code that a project of playbooks keeps and never runs. A name that is mentioned anywhere may be used in a way that no call shows.
 
-export type Unused = 'role' | 'task file' | 'example' | 'documentation';
+export type Unused = 'role' | 'task file' | 'example' | 'documentation' | 'retired';
 
 /** With fewer, a role that nothing calls is as likely to be the one that is being written. */
 const FEWEST_CALLED_ROLES = 3;
@@ -98,6 +98,18 @@ function isUnusedTaskFile(role: Role, path: string): boolean {
 }
 
 export const isDocumentation = (project: Project, path: string): boolean => /^\/docs?(\/|$)/.test(project.fromRoot(path));
+
+const RETIRED = /^_?(deprecated|archived?|attic|obsolete|retired|unused|old(er)?([_-]versions?)?)$/i;
+
+/** Whether a file lies, below `named`, in a folder for what has been put away, and its project's other code does not name that folder. */
+export function isRetired(project: Project, named: string, path: string): boolean {
+  const parts = relativePath(named, dirName(path)).split('/');
+  const at = parts.findIndex((part) => RETIRED.test(part));
+  const folder = joinPath(named, parts.slice(0, at + 1).join('/'));
+  const isSearched = project.ansibleConfig?.rolesPath.some((each) => isInside(folder, each));
+  if (at < 0 || isSearched || project.roles.some((role) => isInside(role.path, folder))) return false;
+  return cached(project.derive(noAnswers), folder, () => mentionsOf(project, baseName(folder), folder, () => anywhere).length === 0);
+}
 
 /** Why no run of the project's playbooks gets to a file. Undefined if one may. */
 export function whyUnused(project: Project, path: string): Unused | undefined {

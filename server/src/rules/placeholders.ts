@@ -35,7 +35,7 @@ function fallsBack(scope: Scope, raw: Value | undefined): boolean {
 export function isLeftToFill(scope: Scope, name: string): boolean {
   const raw = scope.find(name);
   const level = scope.binding(name)?.level;
-  if (level === 'include_vars' || level === 'vars file') return raw === null;
+  if (level === 'include_vars' || level === 'vars file' || (level === 'play var' && raw === null)) return raw === null;
   // A parameter of the call replaces a role's var.
   if (level === 'role var') return !scope.frame.play && isBlank(raw);
   if (level === 'set_fact') return raw instanceof Dict && !raw.open && isPlaceholder(raw);

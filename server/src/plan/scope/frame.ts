@@ -257,3 +257,5 @@ export function trailOf(frame: Frame): Trail[] {
   for (let each = frame.trail; each; each = each.parent) trail.push(each);
   return trail;
 }
+
+export const isInRescue = (frame: Frame): boolean => trailOf(frame).some(({ kind }) => kind === 'rescue');

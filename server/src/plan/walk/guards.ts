@@ -1,6 +1,6 @@
 import { FACT_DOCS } from '../../catalog/facts';
 import { hasTemplates } from '../../model/values';
-import { trailOf } from '../scope/frame';
+import { isInRescue, trailOf } from '../scope/frame';
 import type { HostRun } from './host-run';
 import { namesReadBy } from '../scope/reads';
 import type { Scope } from '../scope/scope';
@@ -32,7 +32,7 @@ export function noteUnsupported(host: HostRun, step: Step): void {
   const { fault, scope } = step.deciding;
   if (fault?.kind !== 'guard' || host.state.unsupported) return;
   // In a rescue it passes on another task's failure.
-  if (trailOf(step.frame).some(({ kind }) => kind === 'rescue')) return;
+  if (isInRescue(step.frame)) return;
   const conditions = fault.condition
     ? [fault.condition]
     : [...conditionsOf(step), ...trailOf(step.frame).flatMap(({ gates }) => gates ?? [])];

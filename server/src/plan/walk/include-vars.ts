@@ -111,10 +111,6 @@ function load(attempt: Attempt, args: Dict, name: Value, doubt: Cause | undefine
     else tables.push(each);
   }
   if (files instanceof Unknown) run.outcomeDoubt = files.cause;
-  // The plan goes on past the failure, and what the file should have defined must not fail all over again.
-  if (run.fault && !frame.rescued && (task.ignoreErrors ?? frame.ignoreErrors) === undefined && task.failedWhen.length === 0) {
-    host.loseTrack({ kind: 'include', text: 'a vars file that could not be loaded' }, frame.roles[0]?.assigned('vars'));
-  }
   if (Array.isArray(files)) run.loaded = [...(run.loaded ?? []), ...files];
   if (tables.length === 0) return;
   const definitions = [...mergeTables(tables).values()];

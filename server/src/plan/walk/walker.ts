@@ -13,7 +13,7 @@ import { mayChange } from '../effects/changes';
 import { validateArguments } from './argument-spec';
 import { expandQuietly } from '../scope/evaluation';
 import { roleNamesWith } from '../scope/play-names';
-import { asReachedIn, enterBlock, enterRole, enterTaskFile, trailOf, withDoubt, type Frame } from '../scope/frame';
+import { asReachedIn, enterBlock, enterRole, enterTaskFile, isInRescue, trailOf, withDoubt, type Frame } from '../scope/frame';
 import { noteUnsupported } from './guards';
 import { Handlers } from './handlers';
 import type { HostRun, Refusal } from './host-run';
@@ -118,7 +118,16 @@ export class Walker {
     // An earlier task may have failed first.
     if (isRescued) [host.halt, this.failed] = ['failure', this.mayHaveFailed ? undefined : step];
     if (step.frame.rescued) this.mayHaveFailed ||= mayFail(step);
-    if (step.verdict === 'fails' && step.onFailure === 'stops') noteUnsupported(host, step);
+    if (step.onFailure === 'stops' && step.deciding.fault) this.goOnPast(step);
+  }
+
+  /** The plan goes on past a failure that ends the run. What a vars file should have defined must not fail all over again. */
+  private goOnPast(step: Step): void {
+    const { host } = this;
+    if (step.verdict === 'fails') noteUnsupported(host, step);
+    const first = step.module === 'fail' && isInRescue(step.frame) ? this.failed : step;
+    if (first?.module === 'include_vars' && first.task.failedWhen.length === 0)
+      host.loseTrack({ kind: 'include', text: 'a vars file that could not be loaded' }, first.frame.roles[0]?.assigned('vars'));
   }
 
   /** Counts what is about to be done against the limit of a host's plan. False, with the plan stopped, once that is reached. */

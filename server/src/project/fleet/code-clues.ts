@@ -7,6 +7,7 @@ import { codeNamesIn, familyHosts, systemInName, usualReleases } from '../../cat
 import { hasOnlyYum, HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { withoutCollection } from '../../catalog/module-names';
 import { itemsIn, type Play } from '../../model/playbook';
+import { builtinName, FREE_FORM } from '../../model/task-action';
 import { flattenTasks, literalArgument, tasksOf, type Task, type TaskItem } from '../../model/tasks';
 import { itemsOf, mapOf, textOf, textsOf } from '../../model/values';
 import type { YamlDocument } from '../../yaml/nodes';
@@ -137,7 +138,13 @@ const FAMILY_OF_MODULE = new Map(
     AIX: 'installp aix_devices aix_filesystem aix_inittab aix_lvg aix_lvol',
   }).flatMap(([family, modules]) => modules.split(' ').map((module) => [module, family] as const)),
 );
-const USES_MODULE = new RegExp(`^[ \\t-]*(?:\\w+\\.\\w+\\.)?(${[...FAMILY_OF_MODULE.keys()].join('|')}):`, 'gm');
+/** A command that starts with a package manager needs its family as the module of that name does. */
+const MANAGER = `["']?(?:sudo )?(apt|dnf|yum|zypper|pacman|apk)(?:-get)? `;
+const RUNS_MANAGER = new RegExp(`^${MANAGER}`);
+const USES_MODULE = new RegExp(
+  `^[ \\t-]*(?:\\w+\\.\\w+\\.)?(?:(${[...FAMILY_OF_MODULE.keys()].join('|')}):|(?:command|shell|cmd): +${MANAGER})`,
+  'gm',
+);
 
 type System = Omit<Clue, 'evidence'>;
 
@@ -157,9 +164,10 @@ function systemOfModule(written: string): System | undefined {
 /** The family modules that a file uses, guarded or not. */
 export const modulesIn = perObject((file: SourceFile): Clue[] =>
   distinct(
-    [...file.text.matchAll(USES_MODULE)].flatMap(({ 0: line, 1: module = '', index }) => {
-      const system = systemOfModule(module);
-      return system ? [clueFrom({ ...system, start: 0, end: line.length }, file, index, `the module \`${module}\``)] : [];
+    [...file.text.matchAll(USES_MODULE)].flatMap(({ 0: line, 1: module, 2: program = '', index }) => {
+      const system = systemOfModule(module ?? program);
+      const text = module === undefined ? `a command of \`${program}\`` : `the module \`${module}\``;
+      return system ? [clueFrom({ ...system, start: 0, end: line.length }, file, index, text)] : [];
     }),
   ),
 );
@@ -207,7 +215,17 @@ function unguardedTasks(items: readonly TaskItem[], anyCondition: boolean): Task
   });
 }
 
-function cluesOfTask({ node, module, moduleLocation }: Task): Clue[] {
+/** Its module, or the package manager that its command starts with. */
+function toolOf(task: Task): string {
+  const command = /^(command|shell)$/.test(builtinName(task.module))
+    ? (task.arguments.get(FREE_FORM) ?? task.arguments.get('cmd'))
+    : undefined;
+  return RUNS_MANAGER.exec(textOf(command?.node) ?? '')?.[1] ?? task.module;
+}
+
+function cluesOfTask(task: Task): Clue[] {
+  const { node, moduleLocation } = task;
+  const module = toolOf(task);
   const system = systemOfModule(module);
   if (!system) return [];
   const evidence = { location: moduleLocation, text: `\`${module}\` with no guard` };
@@ -261,7 +279,7 @@ export function needsOfPlay(project: Project, play: Play): Clue[] {
 export function evidenceDigest(document: YamlDocument): string {
   const { file } = document;
   const items = document.root?.kind === 'seq' ? itemsIn(document) : [];
-  const matters = (task: Task): boolean => task.inclusion !== undefined || systemOfModule(task.module) !== undefined;
+  const matters = (task: Task): boolean => task.inclusion !== undefined || systemOfModule(toolOf(task)) !== undefined;
   const tasks = [flattenTasks(items), unguardedTasks(items, true), unguardedTasks(items, false)].map((some) =>
     some.filter(matters).map((task) => [lineOf(task.moduleLocation), task.inclusion && file.slice(task.node)]),
   );

@@ -2,7 +2,7 @@ import { perObject } from '../../base/cache';
 import { baseName, dirName, isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
 import { imageHosts } from '../../catalog/host-claims';
-import { systemInName, systemsInProse, type Mention } from '../../catalog/host-mentions';
+import { codeNamesIn, systemInName, systemsInProse, type Mention } from '../../catalog/host-mentions';
 import type { Project } from '../project';
 import { readmesIn } from '../readmes';
 import { ciFilesAround, filesAround } from '../files-around';
@@ -57,6 +57,9 @@ const OF_SUPPORT = /\b(support|compatib|tested|platforms?\b|operating systems?\b
 const DENIES =
   /\b(not|no longer|unsupported|dropped|deprecated|removed|untested|no more|best.effort|experimental|end.of.life|eol)\b|n't\b/i;
 
+/** A heading that is a whole sentence is about something else, whatever words it has. */
+const IS_HOW_TO = /^[#\s]*(\S+\s+){7}\S/;
+
 /** What is only wished for, or left to the reader. */
 const IS_TO_COME = /\b(to-?do|roadmap|planned|future|coming soon|add(ing)? (support|an?other|(a )?new))\b|\[ \]/i;
 /** Code, comments, addresses, and the names of files such as `vars/RedHat.yml`. */
@@ -73,6 +76,12 @@ function seriesIn(line: string): Mention[][] {
   return all;
 }
 
+/** A system with one host is exact by its name alone. A code name counts only in a line that has numbers too. */
+function namesRelease(line: string, { start, end, exact, hosts, missing }: Mention): boolean {
+  const text = line.slice(start, end);
+  return missing !== undefined || (exact && hosts.length > 0 && /\d/.test(codeNamesIn(text).length > 0 ? line : text));
+}
+
 const readmeOf = perObject((file: SourceFile): Readme => {
   const blank = (text: string): string => text.replace(/[^\n]/g, ' ');
   const text = file.text.replace(NO_PROSE, blank);
@@ -86,9 +95,8 @@ const readmeOf = perObject((file: SourceFile): Readme => {
     if (!isItem) lead = line.replace(/.*\. /, '');
     const said = `${line} ${isItem ? lead : ''}`;
     if (DENIES.test(said) || IS_TO_COME.test(`${heading} ${said}`)) continue;
-    const isList = isItem && OF_SUPPORT.test(`${heading} ${lead}`);
-    const hasRelease = ({ exact, hosts, missing }: Mention): boolean =>
-      (exact && hosts.length > 0 && /\d/.test(line)) || missing !== undefined;
+    const isList = isItem && OF_SUPPORT.test(`${IS_HOW_TO.test(heading) ? '' : heading} ${lead}`);
+    const hasRelease = (mention: Mention): boolean => namesRelease(line, mention);
     for (const series of seriesIn(line)) {
       const isSupported = isList || (series.some(hasRelease) && /\b(support|tested)/i.test(line));
       for (const mention of isSupported ? series : series.filter(hasRelease))

@@ -20,7 +20,7 @@ import { amended, makeFinding, type Finding } from './findings';
 import { masked, type MaskedFinding } from './masking';
 import { addCheck, addFile } from './plan-coverage';
 import type { Rule } from './rule';
-import { asCalled } from './severity';
+import { asCalled } from './as-run';
 import { Sites } from './sites';
 
 export interface CheckOptions extends Extent {

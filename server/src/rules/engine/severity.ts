@@ -1,26 +1,21 @@
-import { dirName, isInside } from '../../base/paths';
 import { overlaps } from '../../base/source';
 import { HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { NEWEST_ANSIBLE } from '../../catalog/semantics';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
 import { effectsOf } from '../../plan/query/effects';
 import { dependsOnSystem, provenanceOfArguments, provenanceOfGuards } from '../../plan/query/provenance';
-import { isUsersLevel } from '../../plan/query/scope';
 import { hostsOfOldFamilies, isChecked, isUncalledEntry, mayRun, type Member, type Setup } from '../../plan/query/setup';
 import { isReached, type HostPlan, type Run, type Step } from '../../plan/query/steps';
 import { describeAssumption, isHostChange } from '../../plan/query/variants';
 import { mayBeExtraVar } from '../../project/command-lines';
 import { respellsFact } from '../../project/own-plugins';
-import { projectFor } from '../../project/project';
-import type { Workspace } from '../../project/workspace';
-import { looksLikeRole } from '../../project/role';
-import { isCopiedIn, isPublished, isThirdParty } from '../../project/third-party';
-import { isDocumentation, whyUnused, type Unused } from '../../project/unused';
+import { isPublished, isThirdParty } from '../../project/third-party';
 import { isForOtherManager, mayBeFor, systemInName } from '../hosts/file-names';
 import { faultOf, provenanceOfFault } from '../visits/faults';
-import { atMost, isAtLeast, type Finding, type Severity } from './findings';
+import { atMost, isAtLeast, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind } from './host-wording';
+import { mayBeMerged, mayBeReplaced, needsOtherGroups } from './other-values';
 
 // A rule says how bad a fault is where it happens. This table alone says how sure Rolecast is that it happens to the user.
 
@@ -52,7 +47,9 @@ export const SEVERITY_TABLE = {
   'the fact about the OS is model-labelled': 'warning',
   'it rests on a blank that the user is to fill': 'hint',
   'it needs an option, and whoever sets that fills in the blank too': undefined,
-  'a vault or a dynamic inventory may replace the value': 'hint',
+  'a vault, a missing vars file or a dynamic inventory may replace the value': 'hint',
+  'settings that the project keeps elsewhere merge the mapping with its default': 'hint',
+  'it rests on all the groups of a host that stands for no particular machine': undefined,
   'the project’s own commands may pass the extra var that ends it': 'hint',
   'a module of the project’s own spells the fact otherwise': 'hint',
   'one assumption: options, SELinux disabled, or another architecture': 'warning',
@@ -127,17 +124,6 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
     report.endedBy?.some((name) => mayBeExtraVar(setup.project, name)) && 'the project’s own commands may pass the extra var that ends it',
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
-}
-
-/** Whether the task fails over what a variable lacks, and variables that nobody can read may define it otherwise. */
-function mayBeReplaced({ inventory }: Setup, { step, run }: Occurrence): boolean {
-  const fault = step && run && faultOf({ step, run });
-  if (!step || !run || !fault || !(fault.kind === 'guard' || fault.kind === 'missing-file' || fault.error?.kind === 'undefined'))
-    return false;
-  if (!inventory?.inventory.dynamic && run.scope.hostScope.unreadVariables.length === 0) return false;
-  const provenance = provenanceOfFault(step, run, fault);
-  const isReplaceable = (name: string): boolean => isUsersLevel(run.scope.binding(name)?.level);
-  return !dependsOnSystem(provenance) && [...provenance.options].some(isReplaceable);
 }
 
 /** Whether the task fails over a name of the system, for which the project gathers its own. */
@@ -290,65 +276,15 @@ export class Spread {
     const isInferred = bases.every((each) => SEVERITY_TABLE[each] !== 'error');
     const byMember = bases.flatMap((circumstance) => lowest(severity, [circumstance]) ?? []);
     const loudest = byMember.find((each) => byMember.every((other) => isAtLeast(each, other)));
-    const isReplaceable = loudest !== undefined && mayBeReplaced(this.analysis.setup, occurrence);
     return (
       loudest &&
       lowest(loudest, [
         assumed(this.analysis, occurrence, report, isInferred),
-        isReplaceable && 'a vault or a dynamic inventory may replace the value',
+        mayBeReplaced(this.analysis.setup, occurrence) && 'a vault, a missing vars file or a dynamic inventory may replace the value',
+        mayBeMerged(this.analysis.setup, occurrence) && 'settings that the project keeps elsewhere merge the mapping with its default',
+        needsOtherGroups(this.analysis.setup, occurrence) && 'it rests on all the groups of a host that stands for no particular machine',
         isRespelt(this.analysis.setup, occurrence) && 'a module of the project’s own spells the fact otherwise',
       ])
     );
   }
-}
-
-function isOfThirdParty({ project, path }: Setup): boolean {
-  const folder = dirName(path);
-  return looksLikeRole(project.workspace, folder) && [isThirdParty, isCopiedIn].some((is) => is(project.role(folder)));
-}
-
-/** Somebody else's role is reported only for how the project calls it: no hints, and nothing in tasks that no host gets to. */
-export function asCalled({ setup, plans }: Analysis, findings: readonly Finding[]): readonly Finding[] {
-  const { role, scenario, callSite } = setup;
-  if (scenario.alone || findings.length === 0) return findings;
-  // A playbook in such a role's folder is its author's test or example.
-  if (!role) return isOfThirdParty(setup) ? [] : findings;
-  if (!isThirdParty(role)) return findings;
-  const steps = callSite ? plans.flatMap((plan) => plan.steps) : [];
-  const isRun = ({ location }: Finding): boolean => {
-    const { path } = location.file;
-    if (!role.files('tasks').includes(path) && !role.files('handlers').includes(path)) return callSite !== undefined;
-    const inFile = steps.filter(({ task }) => task.node.file.path === path);
-    const around = inFile.filter(({ task: { node } }) => node.start <= location.start && location.start <= node.end);
-    return (around.length > 0 ? around : inFile).some(({ verdict }) => verdict !== 'skipped');
-  };
-  return findings.filter(
-    (finding) => !finding.location.file.path.startsWith(`${role.path}/`) || (finding.severity !== 'hint' && isRun(finding)),
-  );
-}
-
-const NEVER_RUN: Record<Unused, string> = {
-  role: 'Nothing calls this role.',
-  'task file': 'Nothing includes this file.',
-  example: 'It is only an example or a test of the role.',
-  documentation: 'It is only an example in the documentation.',
-};
-
-/** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
-const OF_UNUSED_CODE_TOO = new Set(['yaml-syntax', 'unused-os-file']);
-
-/** What is never run breaks nothing: its faults are hints, and its hints are left out. Whoever names a role or a file in `paths` gets all. */
-export function asRun<F extends Finding>(workspace: Workspace, paths: readonly string[], findings: readonly F[]): F[] {
-  return findings.flatMap((finding) => {
-    const { path } = finding.location.file;
-    const project = projectFor(workspace, path);
-    const isPart = (named: string): boolean => isDocumentation(project, named) || project.roles.some((role) => isInside(role.path, named));
-    const isNamed = paths.some((named) => isInside(named, path) && isPart(named));
-    const isKept = isNamed || OF_UNUSED_CODE_TOO.has(finding.rule) || project.config.rules.has(finding.rule);
-    const why = isKept ? undefined : whyUnused(project, path);
-    if (why === undefined) return [finding];
-    if (finding.severity === 'hint') return [];
-    const severity = SEVERITY_TABLE['in a check of the whole project, code that its playbooks never run'];
-    return [{ ...finding, severity, message: `${finding.message} ${NEVER_RUN[why]}` }];
-  });
 }

@@ -13,13 +13,16 @@ const OF_EXTENSIONS = new Set(['do', 'break', 'continue', 'trans', 'endtrans', '
 
 const needsExtension = ({ cause }: SyntaxProblem): boolean => cause?.kind === 'unknown-statement' && OF_EXTENSIONS.has(cause.name);
 
-/** A stray quote turns text into code, which then fails to parse earlier in its line. */
-function withoutEchoes({ errors, template: { source } }: ExpressionSite): readonly SyntaxProblem[] {
-  const isEchoOf = (problem: SyntaxProblem, { cause, start }: SyntaxProblem): boolean =>
-    cause?.kind === 'open-string' && problem.start < start && !/\n|[}%]\}/.test(source.slice(problem.start, start));
-  return errors.length < 2
-    ? errors
-    : errors.slice(0, 2 * MAX_PROBLEMS).filter((problem, at) => !isEchoOf(problem, errors[at + 1] ?? problem));
+const statementOf = ({ cause }: SyntaxProblem): string | undefined => (cause?.kind === 'unknown-statement' ? cause.name : undefined);
+const CLOSES = /^(end|else$|elif$)/;
+
+function isEcho({ errors, template: { source } }: ExpressionSite, problem: SyntaxProblem, at: number): boolean {
+  const [previous, next] = [errors[at - 1], errors[at + 1]];
+  // A stray quote turns text into code, which then fails to parse earlier in its line.
+  if (next?.cause?.kind === 'open-string' && problem.start < next.start) return !/\n|[}%]\}/.test(source.slice(problem.start, next.start));
+  // The misspelt statement before it was meant to be the one that it closes.
+  const opener = previous && statementOf(previous);
+  return opener !== undefined && !CLOSES.test(opener) && CLOSES.test(statementOf(problem) ?? '');
 }
 
 function fixesFor(site: ExpressionSite, problem: SyntaxProblem): Fix[] {
@@ -71,7 +74,7 @@ export const jinjaSyntax: Rule = {
   readsBrokenText: true,
   checkFile(context) {
     for (const site of context.sites.all) {
-      for (const problem of withoutEchoes(site).slice(0, MAX_PROBLEMS)) {
+      for (const problem of site.errors.slice(0, MAX_PROBLEMS).filter((each, at) => !isEcho(site, each, at))) {
         const severity = problem.limit ? undefined : severityOf(context, site, problem);
         const location = locate(site.template, problem);
         if (!severity || !location) continue;

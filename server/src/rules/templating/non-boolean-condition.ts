@@ -107,7 +107,8 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
   const isInLoop = ({ site: other }: Subexpression): boolean => site.owner?.kind === 'task' && other.scalar === site.owner.loop?.node;
   const isOwnLoop = (type === 'list' || type === 'dict') && node.kind === 'name' && expressions.reach.usesOf(node.name).some(isInLoop);
   const mayBeResult = (truths.has(true) || type !== 'dict') && !isAccepted(type);
-  const isComputed = (node.kind !== 'name' || isOwnLoop) && values.size === 0 && !types.has('bool') && mayBeResult;
+  const isResult = node.kind === 'name' && expressions.flow.registrarsOf(node.name).some((task) => task === site.owner);
+  const isComputed = (node.kind !== 'name' || isOwnLoop || isResult) && values.size === 0 && !types.has('bool') && mayBeResult;
   if (type === undefined || (!first && !isComputed)) return;
 
   const { dialect, version } = context.setup.semantics;
