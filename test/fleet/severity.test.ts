@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { MAX_HINTS, withFewHints } from '../../server/src/rules/engine/selection';
 import { findingsOf } from '../rules/harness';
+import { reported } from '../rules/reported';
 
 const deployment = (tasks: string, more = '') =>
   `#- hosts.ini\n[web]\nweb1\n#- site.yml\n- { hosts: web, roles: [app] }\n#- roles/app/tasks/main.yml\n${tasks}\n${more}`;
@@ -297,4 +298,15 @@ test.each([
   const meta = `galaxy_info: { platforms: [{ name: EL, versions: [9, 10] }${more}] }`;
   const found = findingsOf(`- apt: { name: curl }\n#- meta/main.yml\n${meta}`, { ansible });
   expect(found.find(({ rule }) => rule === 'wrong-module')?.message).toContain(`Fails on ${wording}:`);
+});
+
+test('code whose forms only an old Ansible takes is not held to the newest releases of the families that it names', async () => {
+  const install = (manager) => `- { package: { name: curl }, when: "ansible_pkg_mgr == '${manager}'" }\n`;
+  const role = (name, include) =>
+    `#- ${name}/tasks/main.yml\n- ${include}: install.yml\n  when: ansible_os_family == 'RedHat'\n#- ${name}/tasks/install.yml\n${install('yum')}${install('apt')}`;
+  const loudest = async (include) => {
+    const store = `#- .git/HEAD\n${['a', 'b', 'c'].map((name) => role(name, include)).join('')}`;
+    return [...new Set((await reported(store)).flatMap(({ rule, severity }) => (rule === 'package-manager-left-out' ? severity : [])))];
+  };
+  expect([await loudest('import_tasks'), await loudest('include')]).toEqual([['warning'], ['hint']]);
 });

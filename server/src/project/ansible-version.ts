@@ -18,6 +18,8 @@ export interface VersionChoice {
   readonly patch?: number;
   /** Nothing names the version: it follows from the hosts. */
   readonly isByHosts?: boolean;
+  /** It follows from forms that newer versions refuse. Such code has seldom been moved to new releases of its systems either. */
+  readonly isByOldForms?: boolean;
 }
 
 const RUNTIME = 'meta/runtime.yml';
@@ -190,7 +192,7 @@ function byOldForms(project: Project): VersionChoice | undefined {
     const note =
       `${length} files use ${form.name}, which works only up to ansible-core 2.${form.until}, so they are checked for that. ` +
       `\`--ansible ${NEWEST_ANSIBLE}\` shows what an upgrade breaks.`;
-    return { ...upTo(form.until, `${length} files use ${form.name}`), note };
+    return { ...upTo(form.until, `${length} files use ${form.name}`), note, isByOldForms: true };
   }
   return undefined;
 }

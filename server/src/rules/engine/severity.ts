@@ -250,9 +250,11 @@ export class Spread {
       !isChecked(setup, other) &&
       occurrence.run?.obstacle?.kind !== 'wrong-manager';
     return members.map(({ basis, hosts, standsInFor, mayBeOlder, isBranch }) => {
+      const [isReleaseOpen, wasRight] = [mayBeOlder === true || isBranch === true, hosts.some(({ id }) => this.onceRight.has(id))];
+      const isDated = setup.ansible.isByOldForms === true;
       const mayWork =
-        (mayBeOlder === true && hosts.some(({ id }) => this.onceRight.has(id)) && (fleet.isDeployment || fleet.namesNoSystem === true)) ||
-        ((mayBeOlder === true || isBranch === true) && fleet.isDeployment && isByRelease(occurrence));
+        (wasRight && (isDated ? isReleaseOpen : mayBeOlder === true && (fleet.isDeployment || fleet.namesNoSystem === true))) ||
+        (isReleaseOpen && (fleet.isDeployment || isDated) && isByRelease(occurrence));
       const breaksOnAll = !mayWork && !mayMeanARebuild(hosts, spared) && !hosts.some((other) => spared.has(other.id) || mayBeSpared(other));
       if (standsInFor !== undefined) return 'the real system is not simulated';
       if (fleet.isUnused && breaksOnAll) return 'a deployment’s role that nothing calls, and that claims no platform';

@@ -32,7 +32,7 @@ export interface FactComparison extends Comparison {
   readonly use: FactUse;
 }
 
-export interface ExpressionReport {
+export interface ExpressionReport extends Pick<HostReport, 'workedOnOlderRelease'> {
   readonly location: Location;
   /** Where a host certainly gets there. It is a warning at most where one only may. */
   readonly severity: Severity;

@@ -48,6 +48,7 @@ export const packageManagerLeftOut: Rule = {
       expressions.report(hits, {
         location: placeOf(literal.written),
         severity: isLikely ? 'warning' : 'hint',
+        workedOnOlderRelease: true,
         message: (hosts) =>
           `\`ansible_pkg_mgr\` is ${codeList(reported, 'or')} on ${hosts}, and the role only knows \`${newest}\`. Name both, or test \`ansible_os_family\`.`,
       });
