@@ -29,6 +29,10 @@ describe('a value that a real run may have otherwise', () => {
     expect([await loud(play('1'), ...DEBIAN), await loud(play(''), ...DEBIAN)]).toEqual([['task-fails'], []]);
   });
 
+  test('is an input that a `set_fact` reads in its own condition', async () => {
+    expect(await loud('- { set_fact: { cached: true }, when: cached | bool }', ...DEBIAN)).toEqual([]);
+  });
+
   test('is among the groups that a machine has besides those of the play', async () => {
     const task = `debug: { msg: "{{ group_names | reject('eq', 'web') | first }}" }`;
     const project = (more) =>

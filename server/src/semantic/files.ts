@@ -126,14 +126,21 @@ function referencesOfKind(project: Project, file: SourceFile, kind: FileKind): r
   return document ? referencesIn(document) : kind === 'template' ? referencesInSite(templateFileSite(file)) : [];
 }
 
+function filesThatMayLoad(project: Project): SourceFile[] {
+  const paths = allFiles(project).filter((path) => /\.ya?ml$|\/main$/.test(path) || isTemplateFile(path));
+  return project.readAll(paths).filter(mayLoadFiles);
+}
+
+const mayLoadFiles = perObject(({ text }: SourceFile) => /include|import|vars_files|template/.test(text));
+
 /** Where files of Ansible's load a file. Only those that spell its name or its folder's are parsed. `asking` wait for the answer. */
 export function* loadersOf(project: Project, path: string, asking: ReadonlySet<string> = new Set()): Generator<FileReference> {
   const words = [baseName(path).replace(/(?!^)\..*/, ''), ...(dirName(path) === project.root ? [] : [baseName(dirName(path))])];
   const waiting = new Set([...asking, path]);
   const isData = hasYamlExtension(path) || extension(path) === '';
-  for (const other of allFiles(project)) {
-    const file = !waiting.has(other) && (/\.ya?ml$|\/main$/.test(other) || isTemplateFile(other)) ? project.read(other) : undefined;
-    if (!file || !words.some((word) => file.text.includes(word)) || !/include|import|vars_files|template/.test(file.text)) continue;
+  for (const file of project.derive(filesThatMayLoad)) {
+    const other = file.path;
+    if (waiting.has(other) || !words.some((word) => file.text.includes(word))) continue;
     const placed = placedKind(project, other);
     const kind = placed !== 'other' ? placed : other.endsWith('.j2') ? 'template' : 'yaml';
     const loader = referencesOfKind(project, file, kind).find(

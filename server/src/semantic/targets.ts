@@ -32,7 +32,9 @@ const versionsOfTargets = (): Map<string, string> => new Map();
 /** The ansible-core for a file that is checked without a plan: that of its target, since old hosts may call for an old one. */
 export function ansibleOfFile(project: Project, path: string): string {
   const required = project.config.ansible ?? requiredAnsible(project).version;
-  const target = required === NEWEST_ANSIBLE ? targetFor(project.workspace, path) : undefined;
+  // An inventory has thousands of such files, and the search for what loads one reads the whole project.
+  const standIn = /\/(group|host)_vars\//.test(path) && !project.roleOf(path) ? project.derive(firstPlaybook) : undefined;
+  const target = required === NEWEST_ANSIBLE ? targetFor(project.workspace, standIn ?? path) : undefined;
   if (!target) return required;
   return cached(project.derive(versionsOfTargets), target.path, () => {
     try {

@@ -56,3 +56,8 @@ describe('a path without its root', () => {
     (task) => check(task, both, []),
   );
 });
+
+test('the files of one loop are one finding', () => {
+  const task = '- copy: { content: a, dest: "/etc/sysctl.d/{{ item }}" }\n  loop: [a.cfg, b.cfg]';
+  check(task, both, [{ message: 'nothing reads `/etc/sysctl.d/a.cfg`' }]);
+});

@@ -179,6 +179,13 @@ describe('is silent', () => {
     check(`- package: { name: "{{ 'httpd' if flavour == 'el' else 'apache2' }}" }`, both, []);
     check(`- package: { name: "{{ 'curl' if flavour == 'el' else 'apache2' }}" }`, rocky, ['apache2']);
   });
+
+  test('after a package file from the maker’s own server', () => {
+    const chrome = '- dnf: { name: google-chrome-stable }';
+    const from = (server) => `- dnf: { name: "https://${server}/linux/direct/google-chrome-stable_current_x86_64.rpm" }\n${chrome}`;
+    check(from('dl.google.com'), rocky, []);
+    check(chrome, rocky, ['google-chrome-stable']);
+  });
 });
 
 test('a package that only a user could name is not the role’s fault', () => {

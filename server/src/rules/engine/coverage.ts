@@ -1,4 +1,4 @@
-import { groupBy } from '../../base/cache';
+import { cached, groupBy } from '../../base/cache';
 import { joinPath } from '../../base/paths';
 import { SourceFile, type Location } from '../../base/source';
 import { counted } from '../../base/words';
@@ -193,8 +193,9 @@ export class Coverage {
   /** A play is planned with what its machines have in common, so the values of single machines and smaller groups are not tried. */
   private inventoryGaps(): Gap[] {
     const files = groupBy(this.checkedFiles.values(), ({ file }) => /\/(group|host)_vars\//.test(file.path));
+    const known = new Map<string, boolean>();
     const isRead = (name: string): boolean =>
-      !name.startsWith('ansible_') && !!files.get(false)?.some(({ file }) => file.text.includes(name));
+      !name.startsWith('ansible_') && cached(known, name, () => !!files.get(false)?.some(({ file }) => file.text.includes(name)));
     return (files.get(true) ?? []).flatMap(({ file: { path }, document }) => {
       const name = this.plannedVariables.has(path) ? undefined : [...varsOf(document?.root).keys()].find(isRead);
       return name === undefined ? [] : { kind: 'inventory', location: startOf(path), cause: `No task was tried with its \`${name}\`.` };

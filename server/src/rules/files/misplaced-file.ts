@@ -54,7 +54,11 @@ function checkName(context: RuleContext, visit: Visit, path: string): void {
     return;
   const reason = reasonToSkip(row, name);
   if (reason === undefined || isNamedElsewhere(context, visit, path)) return;
-  reportFailure(context, visit, 'warning', `nothing reads \`${path}\`, since ${reason}. Rename it`, {
+  const why = (all: readonly (Visit & { readonly path: string })[]): string =>
+    `nothing reads ${codeList(new Set(all.map((each) => each.path)), 'or')}, since ${reason}. Rename it`;
+  // The items of a loop are one finding.
+  reportFailure(context, { ...visit, path }, 'warning', why, {
+    key: reason,
     outcome: 'Has no effect',
     location: placeOfArgument(visit.step, ...PATH_KEYS),
     evenIfHandled: true,

@@ -101,7 +101,7 @@ function severityFor(context: RuleContext, visit: Visit, fault: Fault, names: re
   if (soundPeers(context, visit).length > 0) return 'error';
   // Another entry point may have set it, or the user.
   const missing = fault.error?.undefined;
-  if (missing && missing.container === undefined) return isSetBeside(visit, missing.name) ? 'error' : 'hint';
+  if (missing && missing.container === undefined) return fault.phase !== 'when' && isSetBeside(visit, missing.name) ? 'error' : 'hint';
   // Another inventory may have the group.
   if (missing?.container instanceof Dict && missing.container.open?.cause.kind === 'inventory') return 'hint';
   if (isKeyForUsers(context, visit, fault)) return 'hint';

@@ -11,6 +11,7 @@ import { guess } from '../fixes/fix';
 import { addPackageTask } from '../fixes/package-task';
 import { mayBeOn, placeOfPackages } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
+import { hasEffectUpTo } from '../visits/provided';
 import { reportMissing } from './report';
 import { hasUnknownSource, sourcesAt, type Sources } from './repositories';
 import { isSuppliedElsewhere } from './supplied-elsewhere';
@@ -79,6 +80,12 @@ function isAlternativeToOwnName({ run: { packages = [] }, written, status }: Use
   return doubt !== undefined && packages.some((other) => other.doubt === doubt && status.instead.includes(other.name));
 }
 
+/** A maker's package file mostly adds the maker's repository, as Chrome's does. */
+function followsMakersFile(use: Use): boolean {
+  const { maker } = use.status;
+  return maker !== undefined && hasEffectUpTo(use, 'package', ({ action, name }) => action === 'install' && name.includes(`://${maker}/`));
+}
+
 function addEpel(context: RuleContext, all: readonly Use[]): Fix[] {
   const [first] = all;
   const canHaveIt = ({ step, plan, status }: Use): boolean =>
@@ -116,7 +123,7 @@ export const noSuchPackage: Rule = {
     const { project } = context;
     reportMissing(context, packageUses(context), (use) => {
       const { name, status, plan } = use;
-      if (isForgiven(use) || isAlternativeToOwnName(use)) return undefined;
+      if (isForgiven(use) || isAlternativeToOwnName(use) || followsMakersFile(use)) return undefined;
       const isOpen = hasUnknownSource(project, use);
       if (isOpen && !status.isUnheardOf) return undefined;
       const nearest =

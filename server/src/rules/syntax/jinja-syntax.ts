@@ -13,16 +13,14 @@ const OF_EXTENSIONS = new Set(['do', 'break', 'continue', 'trans', 'endtrans', '
 
 const needsExtension = ({ cause }: SyntaxProblem): boolean => cause?.kind === 'unknown-statement' && OF_EXTENSIONS.has(cause.name);
 
-const statementOf = ({ cause }: SyntaxProblem): string | undefined => (cause?.kind === 'unknown-statement' ? cause.name : undefined);
-const CLOSES = /^(end|else$|elif$)/;
+const isStrayEnd = ({ cause }: SyntaxProblem): boolean => cause?.kind === 'unknown-statement' && /^(end|else$|elif$)/.test(cause.name);
 
 function isEcho({ errors, template: { source } }: ExpressionSite, problem: SyntaxProblem, at: number): boolean {
   const [previous, next] = [errors[at - 1], errors[at + 1]];
   // A stray quote turns text into code, which then fails to parse earlier in its line.
   if (next?.cause?.kind === 'open-string' && problem.start < next.start) return !/\n|[}%]\}/.test(source.slice(problem.start, next.start));
-  // The misspelt statement before it was meant to be the one that it closes.
-  const opener = previous && statementOf(previous);
-  return opener !== undefined && !CLOSES.test(opener) && CLOSES.test(statementOf(problem) ?? '');
+  // The broken statement before it has taken, or was meant to be, the one that it closes.
+  return previous !== undefined && !isStrayEnd(previous) && isStrayEnd(problem);
 }
 
 function fixesFor(site: ExpressionSite, problem: SyntaxProblem): Fix[] {
