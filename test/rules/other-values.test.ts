@@ -33,6 +33,11 @@ describe('a value that a real run may have otherwise', () => {
     expect(await loud('- { set_fact: { cached: true }, when: cached | bool }', ...DEBIAN)).toEqual([]);
   });
 
+  test('is chosen by a group that a role’s hosts are all in', async () => {
+    const role = `- debug: { msg: "{{ {'server': 1}[kind] }}" }\n#- vars/main.yml\nkind: "{{ 'server' if 'servers' in group_names else '' }}"`;
+    expect([await loud(role, ...DEBIAN), await loud(role, ...DEBIAN, '--group', 'web')]).toEqual([[], ['task-fails']]);
+  });
+
   test('is among the groups that a machine has besides those of the play', async () => {
     const task = `debug: { msg: "{{ group_names | reject('eq', 'web') | first }}" }`;
     const project = (more) =>

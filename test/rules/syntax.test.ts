@@ -191,6 +191,10 @@ describe('jinja-syntax', () => {
     const found = findingsOf('- template: { src: a.j2, dest: /a }\n#- templates/a.j2\n{% tls %}\na\n{% endif %}\n{% endfor %}', one);
     expect(found.map(({ location }) => location.file.slice(location))).toEqual(['tls', 'endfor']);
   });
+
+  test('joins the halves of a closer that a blank has split', () => {
+    checker(jinjaSyntax)('- debug:\n    msg: "{{ [1] | list} }"', one, [{ fixed: '"{{ [1] | list}}"' }]);
+  });
 });
 
 describe('duplicate-key', () => {

@@ -27,6 +27,8 @@ describe('an option that only a template reads', () => {
       "{% if ssl %}{% include 'b.j2' %}{% endif %}\n#- templates/b.j2\n{% if not plain %}{{ ssl_dir }}{% include 'a.j2' %}{% endif %}",
       '`ssl: true` and `plain: false`',
     ],
+    ['{% if ssl %}{% for key in ssl %}{{ key }}{{ ssl_dir }}{% endfor %}{% endif %}', '`ssl` set'],
+    ['{% if not ssl %}x{% else %}{{ ssl.key }}{{ ssl_dir }}{% endif %}', '`ssl` set'],
     ['{% for site in sites %}{{ site.name }}{{ ssl_dir }}{% endfor %}', '`sites` set'],
     ['{% for k, v in (mounts | default({})).items() %}{{ ssl_dir }}{% endfor %}', '`mounts` set'],
     ['{% if ssl %}{% for site in sites | sort %}{{ ssl_dir }}{% endfor %}{% endif %}', '`ssl: true` and `sites` set'],
@@ -50,8 +52,7 @@ describe('an option that only a template reads', () => {
     '{% set on = false %}{% if on %}x{% endif %}',
     '{% if plain %}x{% endif %}',
     '{% for n in [other] %}x{% endfor %}',
-    '{% if ssl %}{% for key in ssl %}{{ key }}{% endfor %}{% endif %}',
-    '{% if not ssl %}x{% else %}{{ ssl.key }}{% endif %}',
+    '{% if ssl %}{{ ssl }}{% endif %}',
   ])('costs no plan where none would open a branch: %s', (template) =>
     expect(analyseFixture(role(template), { hosts }).variants).toEqual([]),
   );

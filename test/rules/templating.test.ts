@@ -278,6 +278,12 @@ describe('non-boolean-condition', () => {
     const role = '- { wait_for: { port: 22 }, register: answer, until: answer }';
     checker(nonBooleanCondition, taskFails)(role, two, [{ at: 'answer', message: '`answer` is a mapping' }]);
   });
+
+  test.each([two, old])('does not mend a test that binds to the end of a joined text by making it always true', (scenario) => {
+    check(when(`role_path ~ '/' ~ 'a' is file`), scenario, [
+      { fixed: "(role_path ~ '/' ~ 'a') is file", safe: false, changesOtherHosts: true },
+    ]);
+  });
 });
 
 describe('braces-in-condition', () => {

@@ -99,7 +99,7 @@ function isUnusedTaskFile(role: Role, path: string): boolean {
 
 export const isDocumentation = (project: Project, path: string): boolean => /^\/docs?(\/|$)/.test(project.fromRoot(path));
 
-const RETIRED = /^_?(deprecated|archived?|attic|obsolete|retired|unused|old(er)?([_-]versions?)?)$/i;
+const RETIRED = /^_?(archived?|attic|unused|old(er)?([_-]versions?)?)$|(^|[_-])(deprecated|obsolete|retired)([_-]|$)/i;
 
 /** Whether a file lies, below `named`, in a folder for what has been put away, and its project's other code does not name that folder. */
 export function isRetired(project: Project, named: string, path: string): boolean {

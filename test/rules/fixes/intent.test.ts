@@ -192,3 +192,12 @@ test('a repository that could be named for the host is not skipped in bulk', asy
   const tasks = '- apt_repository:\n    repo: deb https://example.org/ubuntu {{ ansible_distribution_release }} stable';
   expect(await inBulk(tasks, ['debian-12', 'ubuntu-24.04'])).toBe(tasks);
 });
+
+test('a variable is not defined in a new file for one minor release, where a wider name is tried too', () => {
+  const names = ['major_version', 'version'].map(
+    (fact) => `"{{ role_path }}/vars/{{ ansible_distribution }}_{{ ansible_distribution_${fact} }}.yml"`,
+  );
+  const role = `- { include_vars: "{{ item }}", when: item is file, loop: ["{{ role_path }}/vars/default.yml", ${names.join(', ')}] }\n- debug: { msg: "{{ port }}" }\n#- vars/RedHat_9.yml\nport: 1\n#- vars/default.yml\nother: 1`;
+  const [finding] = findingsOf(role, { hosts: ['rhel-9', 'rocky-9'] }).filter(({ rule }) => rule === 'undefined-on-host');
+  expect(finding.fixes[0].edits.map(({ path }) => path)).toEqual(['/project/vars/Rocky_9.yml']);
+});

@@ -54,12 +54,12 @@ export function mayBeMerged({ project }: Setup, occurrence: Occurrence): boolean
   );
 }
 
-/** Whether it takes an item from the host's groups, which are only those of its play, though the inventory's machines are in more. */
-export function needsOtherGroups({ inventory }: Setup, occurrence: Occurrence): boolean {
-  if (!inventory || occurrence.run?.scope.hostScope.machine !== undefined) return false;
-  return restsOn(
-    occurrence,
-    ({ error }) => Array.isArray(error?.undefined?.container) && typeof error.undefined.key !== 'string',
-    ({ variables }) => variables.has('group_names'),
-  );
+/** Whether it fails over the host's groups, where nobody has chosen those and it stands for no particular machine. */
+export function needsOtherGroups({ scenario }: Setup, occurrence: Occurrence): boolean {
+  const scope = occurrence.run?.scope;
+  if (!scope || scenario.groups !== undefined || scope.hostScope.machine !== undefined) return false;
+  // No list has keys, whatever is in it.
+  const isOfValue = ({ kind, error }: Fault): boolean =>
+    kind !== 'module' && !(Array.isArray(error?.undefined?.container) && typeof error.undefined.key === 'string');
+  return restsOn(occurrence, isOfValue, (read) => read.variables.has('group_names') && !dependsOnSystem(read));
 }

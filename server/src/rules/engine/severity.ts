@@ -49,7 +49,7 @@ export const SEVERITY_TABLE = {
   'it needs an option, and whoever sets that fills in the blank too': undefined,
   'a vault, a missing vars file or a dynamic inventory may replace the value': 'hint',
   'settings that the project keeps elsewhere merge the mapping with its default': 'hint',
-  'it rests on all the groups of a host that stands for no particular machine': undefined,
+  'it rests on all the groups of a host that stands for no particular machine': 'hint',
   'the project’s own commands may pass the extra var that ends it': 'hint',
   'a module of the project’s own spells the fact otherwise': 'hint',
   'one assumption: options, SELinux disabled, or another architecture': 'warning',

@@ -73,8 +73,10 @@ function defineFor(context: RuleContext, read: MissingRead, model: YamlEntry): F
   const tried = loaders
     .filter(({ deciding }) => typeof deciding.skippedBy !== 'object')
     .flatMap((step) => namesTriedBy(step, step.deciding))
-    .findLast(systemInName);
-  return tried === undefined ? undefined : createFromSibling(context.project, read.plan.host, tried, sibling)[0];
+    .filter(systemInName);
+  // A file for one minor release would serve only until the next.
+  const name = tried.findLast((each) => !systemInName(each)?.release.includes('.')) ?? tried.at(-1);
+  return name === undefined ? undefined : createFromSibling(context.project, read.plan.host, name, sibling)[0];
 }
 
 function definitionFix(context: RuleContext, all: readonly MissingRead[], models: readonly YamlEntry[]): Fix[] {

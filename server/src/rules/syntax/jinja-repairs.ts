@@ -87,7 +87,7 @@ function closers(source: string, { start, end, cause }: SyntaxProblem, eol: stri
   const closer = source.lastIndexOf('{%', start) > source.lastIndexOf('{{', start) ? '%}' : '}}';
   const isHalfClosed = cause?.kind === 'expected' && cause.isTagEnd && ['}', '}}', '%}', '%'].includes(found);
   return [
-    ...(isHalfClosed ? [insert(start, closer, end)] : []),
+    ...(isHalfClosed ? [insert(start, closer, end + (/^ +\}(?!\})/.exec(source.slice(end))?.[0].length ?? 0))] : []),
     ...(isAtEnd ? [insert(endOfText, ` ${closer}`)] : []),
     ...[')', ']'].map((bracket) => insert(isAtEnd ? endOfText : beforeToken, bracket)),
     ...(found === ')' || found === ']' ? [guessed(`Remove the stray \`${found}\``, start, end, '')] : []),

@@ -1,3 +1,4 @@
+import { extentOf, type Expr, type TestExpr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
@@ -38,8 +39,17 @@ const readsAsFlag = (value: Value | undefined): boolean =>
   typeof value === 'string' && /^(true|false|yes|no|on|off|0|1)$/i.test(value.trim());
 const readsAsFalse = (value: Value | undefined): boolean => typeof value === 'string' && /^(false|no|off|0)$/i.test(value.trim());
 
+/** In `folder ~ name is file` the test binds to `name` alone, and its answer is joined to the text. */
+const misboundTest = (node: Expr): TestExpr | undefined =>
+  node.kind === 'binary' && node.operator === '~' && node.right.kind === 'test' && !node.right.outer ? node.right : undefined;
+
 function fixesOf(expr: Subexpression, isFlag: boolean, mayBeMisread: boolean): Fix[] {
   const { site, node } = expr;
+  const test = misboundTest(node);
+  if (test) {
+    const joined = { start: node.start, end: extentOf(test.input).end };
+    return expr.replace('Put the joined text in parentheses', `(${site.template.source.slice(joined.start, joined.end)})`, joined);
+  }
   if (node.kind === 'literal') {
     const isQuotedCondition = typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
     const text = site.nodes[0] === node ? String(node.value) : `(${String(node.value)})`;
@@ -113,7 +123,7 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
 
   const { dialect, version } = context.setup.semantics;
   const isStrict = dialect.native && !context.project.ansibleConfig?.allowBrokenConditionals;
-  const isQuoted = node.kind === 'literal' && type === 'str' && node.value !== '';
+  const isNeverEmpty = misboundTest(node) !== undefined || (node.kind === 'literal' && type === 'str' && node.value !== '');
   const isSure =
     value instanceof Unknown ? truths.size === 2 && written === promised : !first || !(valueAt(first, expr) instanceof Unknown);
   const isShown = node.kind !== 'literal' && (readsAsFlag(value) || value === '');
@@ -134,9 +144,9 @@ function checkResult(expressions: ExpressionIndex, expr: Subexpression): void {
       message,
     });
     expressions.explainTask(site, 'conditional');
-  } else if (misread.length > 0 || isQuoted) {
+  } else if (misread.length > 0 || isNeverEmpty) {
     const message = (): string => `${what}, which counts as true whatever it says.${advice}`;
-    expressions.report(isQuoted ? hits : misread, { ...report, severity: 'warning', otherwise: 'warning', message });
+    expressions.report(isNeverEmpty ? hits : misread, { ...report, severity: 'warning', otherwise: 'warning', message });
   } else
     context.report({
       ...report,
