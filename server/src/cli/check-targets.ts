@@ -3,7 +3,7 @@ import { baseName, dirName, isInside, joinPath } from '../base/paths';
 import { isPlaybook } from '../model/playbook';
 import { Analysis } from '../plan/query/analysis';
 import { distinctCalls, setUp, targetAt, type Scenario } from '../plan/query/setup';
-import { playbooksImportedBy } from '../project/call-graph';
+import { outermostPlaybooks } from '../project/call-graph';
 import { callSiteAt, routeOf, routesIn, type Route } from '../project/call-routes';
 import type { CallSite } from '../project/call-sites';
 import { calledEntryPointsOf, entryPointFor } from '../project/entry-points';
@@ -88,16 +88,6 @@ function isEntered(workspace: Workspace, named: string, folder: string): boolean
   );
 }
 
-/** A playbook that another one imports is checked as a part of that. */
-function outermost(workspace: Workspace, playbooks: readonly string[]): string[] {
-  const importsOf = (path: string): string[] => playbooksImportedBy(projectFor(workspace, path), path);
-  const imported = new Set(playbooks.flatMap(importsOf));
-  const reached = new Set(playbooks.filter((path) => !imported.has(path)));
-  for (const path of reached) for (const each of importsOf(path)) reached.add(each);
-  // What is left imports itself in a circle.
-  return playbooks.filter((path) => !imported.has(path) || !reached.has(path));
-}
-
 function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): Job[] {
   const files = filesBelow(workspace, folder, (each) => isEntered(workspace, folder, each));
   const candidates = new Set(files.flatMap((file) => /^(.*)\/(?:tasks|defaults|meta|handlers|vars)\//.exec(file)?.[1] ?? []));
@@ -120,7 +110,7 @@ function folderJobs(workspace: Workspace, folder: string, scenario: Scenario): J
   const loose = others.filter((file) => checkedAs(projectFor(workspace, file), file));
   return [
     ...(withEntry.length > 0 ? withEntry : roles).flatMap((role) => roleJobs(role, scenario)),
-    ...outermost(workspace, playbooks).map((path): Job => ({ kind: 'playbook', path })),
+    ...outermostPlaybooks(workspace, playbooks).map((path): Job => ({ kind: 'playbook', path })),
     ...loose.map((path): Job => ({ kind: 'file', path })),
   ];
 }

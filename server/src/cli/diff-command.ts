@@ -1,11 +1,12 @@
 import { InputError } from '../base/errors';
-import { baseName, fileAndLine, isAbsolutePath, relativePath, resolvePath } from '../base/paths';
+import { baseName, fileAndLine, isAbsolutePath, isInside, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../git/git-workspace';
 import { analyse, finish, type Analysis } from '../plan/query/analysis';
 import { analyseForReview, analyseLike, analyseVersion, targetIn } from '../review/counterpart';
 import type { Problem } from '../plan/query/steps';
 import { isAllClear, type Diff } from '../review/diff';
 import { projectMove, targetMove, type Move } from '../review/moves';
+import { projectDiff } from '../review/project-diff';
 import { targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { targetTitle } from '../plan/query/summary';
 import { projectFor } from '../project/project';
@@ -14,9 +15,8 @@ import { diffTargets, diffVersions } from '../review/versions';
 import { oneOf, onePath, parseFlags, type Command } from './command';
 import { diffJson, diffMarkdown, diffText } from './diff-formats';
 import type { Comparison } from '../review/report';
-import { reportProblems } from './plan-command';
+import { configProblems, printProblems, reportProblems } from './plan-command';
 import { openWorkspace, SCENARIO_FLAGS } from './scenario-flags';
-import { printable } from './terminal-text';
 
 const FLAGS = {
   ...SCENARIO_FLAGS,
@@ -35,7 +35,7 @@ interface Request {
   readonly cwd: string;
 }
 
-/** One of `old` and `current` is there. */
+/** For a role or playbook, one of `old` and `current` is there. */
 interface Sides extends Pick<Comparison, 'title' | 'before' | 'after' | 'notes'> {
   readonly old: Analysis | undefined;
   readonly current: Analysis | undefined;
@@ -48,11 +48,21 @@ function callNote(old: Setup, current: Setup): string[] {
   return place(old) === place(current) ? [] : [`The role is planned ${place(old)} before, and ${place(current)} after.`];
 }
 
+function isFolderOfTargets(workspace: Workspace, path: string): boolean {
+  if (!workspace.isDirectory(path) || targetIn(workspace, path)) return false;
+  const { roles, playbooks } = projectFor(workspace, path);
+  return [...roles.map((role) => role.path), ...playbooks].some((each) => isInside(path, each));
+}
+
 async function againstRef({ workspace, path, scenario, cwd }: Request, ref: string): Promise<Sides> {
   const { inventory, hosts = [], varsFrom = [] } = withConfig(projectFor(workspace, path), scenario);
   const named = [inventory ?? [], hosts, varsFrom].flat().filter(isAbsolutePath);
   const atRef = await workspaceAtRef(workspace, path, ref, named);
   const labels = { before: ref, after: 'working tree' };
+  if (isFolderOfTargets(workspace, path) && !targetIn(atRef, path)) {
+    const work = projectDiff(atRef, workspace, path, scenario);
+    return { ...labels, old: undefined, current: undefined, work, title: baseName(path), notes: [] };
+  }
   const removed = targetIn(workspace, path) ? undefined : targetIn(atRef, path);
   if (removed) {
     const old = analyse(removed, scenario);
@@ -114,6 +124,9 @@ function ofMove({ workspace, path, scenario, cwd }: Request, move: Move): Compar
   };
 }
 
+const onlyIn = (own: readonly Problem[], other: readonly Problem[]): Problem[] =>
+  own.filter(({ message }) => !other.some((each) => each.message === message));
+
 /** A part that is missing from a plan would pass for a change, or hide one. */
 function gapNotes({ problems, before, after }: Comparison, cwd: string): string[] {
   const notes = (side: string, own: readonly Problem[], other: readonly Problem[]): string[] =>
@@ -121,7 +134,7 @@ function gapNotes({ problems, before, after }: Comparison, cwd: string): string[
       const isOnBoth = other.some((each) => each.message === message);
       return `Not planned${isOnBoth ? '' : ` in ${side}`}: ${fileAndLine(cwd, location)}: ${message}`;
     });
-  const old = problems.before.filter(({ message }) => !problems.after.some((each) => each.message === message));
+  const old = onlyIn(problems.before, problems.after);
   return [...new Set([...notes(after, problems.after, problems.before), ...notes(before, old, [])])];
 }
 
@@ -154,8 +167,12 @@ export const diff: Command = async (args, terminal) => {
   const mustBeSound = base === undefined ? [sides?.old, sides?.current] : [sides?.current];
   if (mustBeSound.some((side) => side && reportProblems(side, terminal, true) !== 0)) return 2;
   // What only the new release refuses is a result of the move.
-  const broken = isMove ? result.problems.before.filter(({ kind }) => kind !== 'unresolved') : [];
-  for (const { location, message } of broken) terminal.err(`${printable(`${fileAndLine(cwd, location)}: ${message}`)}\n`);
-  if (broken.length > 0) return 2;
+  const broken = isMove ? result.problems.before : result.compared ? onlyIn(result.problems.after, result.problems.before) : [];
+  const faults = [
+    ...(result.compared ? configProblems(projectFor(request.workspace, path)) : []),
+    ...broken.filter(({ kind }) => kind !== 'unresolved'),
+  ];
+  printProblems(faults, terminal);
+  if (faults.length > 0) return 2;
   return isAllClear(comparison.hosts) ? 0 : 1;
 };

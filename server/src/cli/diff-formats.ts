@@ -1,7 +1,7 @@
 import { codeSpan, escapeMarkdown, messageMarkdown } from '../base/markdown';
 import { fileAndLine, relativePath } from '../base/paths';
 import { lineOf } from '../base/source';
-import { counted } from '../base/words';
+import { counted, firstFew } from '../base/words';
 import { systemIdOf } from '../plan/query/setup';
 import type { Delta } from '../review/changes';
 import { isChange } from '../review/diff';
@@ -28,6 +28,11 @@ function patchLines({ mark, patch = '' }: Line, most = mark === '+' ? MAX_NEW_LI
 
 const plain = (phrase: Phrase): string => phrase.map((part) => (typeof part === 'string' ? part : part.code)).join('');
 
+const MAX_COMPARED = 8;
+
+const comparedText = ({ compared = [] }: Comparison): string =>
+  compared.length > 0 ? `Compared: ${firstFew(compared, MAX_COMPARED)}.` : '';
+
 export function diffText(comparison: Comparison, terminal: Terminal): string {
   const patchLine = (line: string): string => {
     const style = line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim';
@@ -47,7 +52,8 @@ export function diffText(comparison: Comparison, terminal: Terminal): string {
   return (
     `${styled(terminal, 'bold', printable(title))} ${printable(`(${before} → ${after}): ${headline(comparison, comparison.isMove).replaceAll('`', '')}`)}\n` +
     notes.map((note) => `  ${printable(note)}\n`).join('') +
-    sections.join('')
+    sections.join('') +
+    (comparedText(comparison) && `\n${styled(terminal, 'dim', printable(comparedText(comparison)))}\n`)
   );
 }
 
@@ -105,7 +111,7 @@ export function diffMarkdown(comparison: Comparison, cwd: string): string {
     sectionsOf(comparison)
       .map((section) => sectionMarkdown(section, comparison.hosts.length === 1, cwd))
       .join('') +
-    `\n<sub>Rolecast: ${code(before)} → ${code(after)}</sub>\n`
+    `\n<sub>Rolecast: ${code(before)} → ${code(after)}${comparedText(comparison) && `. ${prose(comparedText(comparison))}`}</sub>\n`
   );
 }
 
@@ -164,7 +170,7 @@ const JSON_LISTS = Object.entries({
 } satisfies Record<string, Delta['kind']>);
 
 /** Fields may be added here, and never changed or removed. */
-export function diffJson({ before, after, notes, hosts }: Comparison, cwd: string): string {
+export function diffJson({ before, after, compared, notes, hosts }: Comparison, cwd: string): string {
   const hostsJson = hosts.map(({ host, from, machines, handlers, deltas }) => ({
     host: systemIdOf(host),
     from: from && systemIdOf(from),
@@ -175,5 +181,5 @@ export function diffJson({ before, after, notes, hosts }: Comparison, cwd: strin
     ),
     handlers,
   }));
-  return `${JSON.stringify({ version: 1, before, after, changed: hostsJson.some(({ changed }) => changed), notes, hosts: hostsJson })}\n`;
+  return `${JSON.stringify({ version: 1, before, after, changed: hostsJson.some(({ changed }) => changed), compared, notes, hosts: hostsJson })}\n`;
 }

@@ -2,6 +2,8 @@ import { InputError } from '../base/errors';
 import { fileAndLine } from '../base/paths';
 import { Analysis } from '../plan/query/analysis';
 import { planJson, problemsOf } from '../plan/query/plan-json';
+import type { Problem } from '../plan/query/steps';
+import type { Project } from '../project/project';
 import { setUp, targetAt } from '../plan/query/setup';
 import { unusedIn } from '../plan/query/unknowns';
 import { oneOf, onePath, parseFlags, type Command, type Terminal } from './command';
@@ -37,12 +39,21 @@ export const plan: Command = (args, terminal) => {
   return reportProblems(analysis, terminal);
 };
 
+type Complaint = Pick<Problem, 'location' | 'message'>;
+
+export const configProblems = ({ configResult }: Project): Complaint[] =>
+  configResult.problems.map((each) => ({ location: each, message: each.message }));
+
+/** Each once. */
+export function printProblems(problems: readonly Complaint[], terminal: Terminal): void {
+  for (const line of new Set(problems.map(({ location, message }) => `${fileAndLine(terminal.cwd, location)}: ${message}`)))
+    terminal.err(`${printable(line)}\n`);
+}
+
 /** Names what kept parts of the plans from being made, and returns the exit status for that. `hasListedGaps`: the result names what is only unresolved. */
 export function reportProblems(analysis: Analysis, terminal: Terminal, hasListedGaps = false): number {
   const problems = problemsOf(analysis.plans).filter(({ kind }) => !hasListedGaps || kind !== 'unresolved');
-  const ofConfig = analysis.setup.project.configResult.problems;
-  for (const { location, message } of [...ofConfig.map((each) => ({ location: each, message: each.message })), ...problems]) {
-    terminal.err(`${printable(`${fileAndLine(terminal.cwd, location)}: ${message}`)}\n`);
-  }
+  const ofConfig = configProblems(analysis.setup.project);
+  printProblems([...ofConfig, ...problems], terminal);
   return ofConfig.length > 0 || problems.some(({ kind }) => kind !== 'unresolved') ? 2 : 0;
 }

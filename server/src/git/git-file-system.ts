@@ -16,7 +16,7 @@ export interface Snapshot {
   readonly entries: readonly TreeEntry[];
   /** Files and folders below `top` that come from disk, unless the tree has them. */
   readonly fromDisk: readonly string[];
-  blob(id: string): Uint8Array | undefined;
+  blob(entry: TreeEntry): Uint8Array | undefined;
 }
 
 const MAX_LINKS = 40;
@@ -75,7 +75,7 @@ export class GitFileSystem implements FileSystem {
     }
     const entry = this.entries.get(path);
     if (entry?.kind !== 'link') return this.has(path) ? path : undefined;
-    const target = new TextDecoder().decode(this.snapshot.blob(entry.id));
+    const target = new TextDecoder().decode(this.snapshot.blob(entry));
     if (target === '' || links.left-- <= 0) return undefined;
     if (isAbsolutePath(target)) return this.resolve(normalizePath(target), links);
     return target.split('/').reduce<string | undefined>((at, part) => at && this.step(at, part, links), folder);
@@ -106,7 +106,7 @@ export class GitFileSystem implements FileSystem {
     if (real === undefined) return undefined;
     if (this.isOnDisk(real)) return this.disk.read(real);
     const entry = this.entries.get(real);
-    return entry && this.snapshot.blob(entry.id);
+    return entry && this.snapshot.blob(entry);
   }
 
   list(path: string): string[] {

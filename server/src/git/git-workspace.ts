@@ -1,12 +1,14 @@
+import { createHash } from 'node:crypto';
 import { InputError } from '../base/errors';
 import { LIMITS } from '../base/limits';
 import { dirName, isInside, joinPath, normalizePath, resolvePath } from '../base/paths';
+import type { FileSystem } from '../project/file-system';
 import { projectFor } from '../project/project';
 import { Workspace } from '../project/workspace';
 import { git, GitError, gitLine, gitRecords, readBlobNow, readBlobs } from './git';
 import { GitFileSystem, type TreeEntry } from './git-file-system';
 
-/** Up to this much of the files that plans mostly need is read at once. Any other file costs a process when it is asked for. */
+/** Up to this much of the files that plans mostly need is read at once. Any other costs a process, if it has changed since. */
 const PRELOAD_BYTES = 64 * 1024 * 1024;
 const LIKELY_READ = /\.(ya?ml|json|j2|cfg|ini)$|\/[^./]+$/;
 const MAX_BRANCHES = 30;
@@ -75,6 +77,17 @@ async function readTree(top: string, ref: string, root: string): Promise<{ entri
   };
 }
 
+/** The file on disk, if git would give it the entry's id. */
+function unchangedBytes(disk: FileSystem, { path, size, id }: TreeEntry): Uint8Array | undefined {
+  const bytes = disk.stat(path)?.size === size ? disk.read(path) : undefined;
+  const hash =
+    bytes &&
+    createHash(id.length > 40 ? 'sha256' : 'sha1')
+      .update(`blob ${size}\0`)
+      .update(bytes);
+  return hash?.digest('hex') === id ? bytes : undefined;
+}
+
 /**
  * The same paths as they are at a git ref, in the repository that holds `path`. `.rolecast.yml` stays as it is now, so that both
  * versions are planned in the same circumstances. Each of `fallbacks` that the ref lacks comes from disk.
@@ -96,7 +109,7 @@ export async function workspaceAtRef(
     top,
     entries,
     fromDisk: [...dependencies, ...kept],
-    blob: (id) => blobs.get(id) ?? readBlobNow(top, id),
+    blob: (entry) => blobs.get(entry.id) ?? unchangedBytes(workspace.fileSystem, entry) ?? readBlobNow(top, entry.id),
   });
   if (fileSystem.isOnDisk(workspace.realPath(path)))
     throw new InputError(`${path} is not tracked by git, so "${ref}" has no version of it.`);

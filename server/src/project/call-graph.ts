@@ -5,9 +5,10 @@ import { flattenTasks, literalArgument, type Task } from '../model/tasks';
 import { textOf } from '../model/values';
 import { CallFinder, itemsThatMayCall } from './call-finder';
 import type { CallSite } from './call-sites';
-import { isTestFile, type Project } from './project';
+import { isTestFile, projectFor, type Project } from './project';
 import type { Role } from './role';
 import { findPlaybook } from './role-lookup';
+import type { Workspace } from './workspace';
 
 const CALLS_NOTHING = /\/(vars|defaults|templates|group_vars|host_vars)\//;
 const HOLDS_NO_PLAYS = /\/(tasks|handlers|meta|vars|defaults|group_vars|host_vars)\//;
@@ -19,6 +20,24 @@ export function playbooksImportedBy(project: Project, path: string): string[] {
   // Most playbooks import none, and need not be parsed.
   const items = project.read(path)?.text.includes('import_playbook') ? playsOf(project.load(path)?.root) : [];
   return items.flatMap((item) => (item.kind === 'import' ? [findPlaybook(project, textOf(item.target) ?? '', path)] : []));
+}
+
+/** A playbook that another one imports is planned as a part of that. */
+export function outermostPlaybooks(workspace: Workspace, playbooks: readonly string[]): string[] {
+  const importsOf = (path: string): string[] => playbooksImportedBy(projectFor(workspace, path), path);
+  const imported = new Set(playbooks.flatMap(importsOf));
+  const reached = new Set(playbooks.filter((path) => !imported.has(path)));
+  for (const path of reached) for (const each of importsOf(path)) reached.add(each);
+  // What is left imports itself in a circle.
+  return playbooks.filter((path) => !imported.has(path) || !reached.has(path));
+}
+
+/** The outermost playbooks that are no tests. */
+export function mainPlaybooks(project: Project): string[] {
+  return outermostPlaybooks(
+    project.workspace,
+    project.playbooks.filter((path) => !isTestFile(project, path)),
+  );
 }
 
 /** By others than tests. */

@@ -73,11 +73,11 @@ function inTurns(entries: readonly Call[], routes: readonly Call[]): Call[] {
 }
 
 /** Two versions of a role, at each entry point and each call that gives it other values. `current` was made with `scenario`. */
-export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scenario): Generator<void, Diff> {
+export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scenario): Generator<void, VersionDiff[]> {
   const first = yield* diffAtCall(old, current);
   const { project, role, tasksFrom, callSite } = current.setup;
   const oldRole = old.setup.role;
-  if (!role || !oldRole) return joinDiffs([first]);
+  if (!role || !oldRole) return [first];
   const edited = first.unseen.changed.map((name) => resolvePath(project.root, name));
   const calls = inTurns(
     furtherEntries(current.setup, scenario, edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
@@ -87,27 +87,26 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
       choices: { callSite: route.id, route },
     })),
   );
-  const diffs: [VersionDiff, ...VersionDiff[]] = [first];
+  const further: VersionDiff[] = [];
   const shown = new Set(sureSubjects(first));
   const [telling, left]: [Call[], Call[]] = [[], []];
   for (const call of calls) {
     const { route } = call.choices;
-    const isPaired = diffs.length < MAX_COMPARED_CALLS && (!route || twinRoute(oldRole, route));
+    const isPaired = 1 + further.length < MAX_COMPARED_CALLS && (!route || twinRoute(oldRole, route));
     const after = isPaired ? analyseForReview(current.setup, { ...scenario, ...call.choices }) : undefined;
     if (!after) left.push(call);
     if (!after || isOutsideLimit(after)) continue;
     const diff = yield* diffAtCall(analyseVersion(oldRole.project.workspace, after.setup), after);
-    diffs.push({ ...diff, call: `${WORDS[call.kind].name} ${call.name}` });
+    further.push({ ...diff, call: `${WORDS[call.kind].name} ${call.name}` });
     if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.push(call);
   }
-  const diff = joinDiffs(diffs);
-  const hidesChange =
-    callSite && edited.some((path) => isInside(role.path, path)) && isAllClear(diff.hosts) && (yield* differsAlone(old, current));
+  const isClear = isAllClear(joinDiffs([first, ...further]).hosts);
+  const hidesChange = callSite && edited.some((path) => isInside(role.path, path)) && isClear && (yield* differsAlone(old, current));
   const notes = [
-    ...diff.notes,
+    ...first.notes,
     ...notesOn(telling, 'only'),
     ...(hidesChange ? ['The role does differ when it is planned alone, without the values that it is called with.'] : []),
     ...notesOn(left, 'left'),
   ];
-  return { ...diff, notes };
+  return [{ ...first, notes }, ...further];
 }

@@ -38,6 +38,8 @@ export interface HostDiff {
 }
 
 export interface Diff {
+  /** Of a folder: the roles and playbooks that the change may affect. */
+  readonly compared?: readonly string[];
   readonly hosts: readonly HostDiff[];
   /** What was left out. */
   readonly notes: readonly string[];
@@ -47,7 +49,7 @@ export interface Diff {
 
 export interface VersionDiff extends Diff {
   readonly unseen: Unseen;
-  /** Of a role's further call: reads after "with". */
+  /** Of a role's further call, or of one of a folder's roles and playbooks: reads after "with". */
   readonly call?: string;
 }
 

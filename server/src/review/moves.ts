@@ -1,8 +1,7 @@
 import { InputError } from '../base/errors';
-import { dirName, isInside, resolvePath } from '../base/paths';
-import { playsOf } from '../model/playbook';
-import { textOf } from '../model/values';
+import { isInside } from '../base/paths';
 import { isOnController, setUp, systemIdOf, type Scenario, type Setup, type Target } from '../plan/query/setup';
+import { mainPlaybooks } from '../project/call-graph';
 import { calledEntryPointsOf } from '../project/entry-points';
 import { isTestFile, type Project } from '../project/project';
 import { isExcluded } from '../rules/engine/filter';
@@ -58,17 +57,6 @@ export function targetMove(target: Target, scenario: Scenario, move: Move): Gene
   return moveAll([sidesOf(target, scenario, move)], move, false);
 }
 
-/** A playbook that another imports is planned as a part of that. */
-function outermostPlaybooks(project: Project): string[] {
-  const playbooks = project.playbooks.filter((path) => !isTestFile(project, path));
-  const imported = playbooks.flatMap((path) =>
-    playsOf(project.load(path)?.root).flatMap((item) =>
-      item.kind === 'import' ? resolvePath(dirName(path), textOf(item.target) ?? '') : [],
-    ),
-  );
-  return playbooks.filter((path) => !imported.includes(path));
-}
-
 /** For each role below a folder, as the project calls it, and for the playbooks' own tasks. */
 export function projectMove(project: Project, folder: string, scenario: Scenario, move: Move): Generator<void, MoveDiff> {
   const isWanted = (path: string): boolean => isInside(folder, path) && !isExcluded(project, path);
@@ -77,7 +65,7 @@ export function projectMove(project: Project, folder: string, scenario: Scenario
     .flatMap((role) =>
       calledEntryPointsOf(role).map((tasksFrom) => sidesOf({ project, path: role.path, role }, { ...scenario, tasksFrom }, move)),
     );
-  const ofPlaybooks = outermostPlaybooks(project)
+  const ofPlaybooks = mainPlaybooks(project)
     .filter(isWanted)
     .map((path) => sidesOf({ project, path, role: undefined }, scenario, move));
   if (ofRoles.length + ofPlaybooks.length === 0) throw new InputError(`${folder} holds no role or playbook.`);

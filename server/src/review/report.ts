@@ -143,6 +143,7 @@ export function headline({ hosts, notes, problems }: Diff, isMove: boolean): str
   const byDefault = having(({ kind, under }) => kind !== 'possible' && kind !== 'finding' && !under);
   const all = counted(hosts.length, 'host');
   const reservation = notes.length + problems.before.length + problems.after.length > 0 ? ', in what was compared' : '';
+  if (hosts.length === 0) return 'no role or playbook is affected';
   if (any.length === 0) return `no change on ${all}${reservation}`;
   if (seen.length === 0) return `no change that a plan shows, but there may be one on ${any.length} of ${all}`;
   const breaks = countBreaks(hosts);

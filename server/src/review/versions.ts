@@ -2,12 +2,14 @@ import { Analysis } from '../plan/query/analysis';
 import { playsLeftOut } from '../plan/query/plays';
 import type { Scenario } from '../plan/query/setup';
 import { diffAtAllCalls } from './all-calls';
-import { diffAtCall, type Diff } from './diff';
+import { diffAtCall, type Diff, type VersionDiff } from './diff';
 import { joinDiffs } from './merge';
 import { choosesPlays, diffOtherPlays } from './other-plays';
 
-/** Two roles, playbooks or entry points. A side is undefined where it does not exist. `current` was made with `scenario`. */
-export function* diffTargets(old: Analysis | undefined, current: Analysis | undefined, scenario: Scenario): Generator<void, Diff> {
+/** Undefined where it does not exist. */
+type Side = Analysis | undefined;
+
+function* diffAllPlays(old: Side, current: Side, scenario: Scenario): Generator<void, VersionDiff[]> {
   const first = yield* diffAtCall(old, current);
   const sides = [old ?? [], current ?? []].flat();
   const isWhole = sides.every(({ setup }) => !setup.role && !choosesPlays(setup.project, scenario));
@@ -15,10 +17,20 @@ export function* diffTargets(old: Analysis | undefined, current: Analysis | unde
   const others = yield* diffOtherPlays(first, plays, (narrow) =>
     diffAtCall(old && new Analysis(narrow(old.setup)), current && new Analysis(narrow(current.setup))),
   );
-  return joinDiffs([first, ...others]);
+  return [first, ...others];
 }
 
-/** As `diffTargets`, for two versions of one. A role's calls can then be paired too. */
-export function diffVersions(old: Analysis | undefined, current: Analysis | undefined, scenario: Scenario): Generator<void, Diff> {
-  return old && current?.setup.role ? diffAtAllCalls(old, current, scenario) : diffTargets(old, current, scenario);
+/** Two roles, playbooks or entry points. `current` was made with `scenario`. */
+export function* diffTargets(old: Side, current: Side, scenario: Scenario): Generator<void, Diff> {
+  return joinDiffs(yield* diffAllPlays(old, current, scenario));
+}
+
+/** One for each call or set of plays. Unlike those of two targets, the calls of two versions of a role can be paired. */
+export function versionDiffs(old: Side, current: Side, scenario: Scenario): Generator<void, VersionDiff[]> {
+  return old && current?.setup.role ? diffAtAllCalls(old, current, scenario) : diffAllPlays(old, current, scenario);
+}
+
+/** As `diffTargets`, for two versions of one. */
+export function* diffVersions(old: Side, current: Side, scenario: Scenario): Generator<void, Diff> {
+  return joinDiffs(yield* versionDiffs(old, current, scenario));
 }

@@ -31,7 +31,10 @@ export interface ChangedFile {
 const PLUGIN_FOLDER = /^(library|module_utils|plugins|\w+_plugins)$/;
 const CONTENT_FOLDER = /^(tasks|handlers|defaults|vars|templates|files|group_vars|host_vars)$/;
 
-function isSameFile(before: Project, after: Project, { path, oldPath }: Omit<ChangedFile, 'kind'>): boolean {
+/** Whether Ansible looks into a folder of this name, in a role or beside a playbook. */
+export const isAnsibleFolder = (name: string): boolean => name === 'meta' || CONTENT_FOLDER.test(name) || PLUGIN_FOLDER.test(name);
+
+export function isSameFile(before: Project, after: Project, { path, oldPath }: Omit<ChangedFile, 'kind'>): boolean {
   const [old, current] = [before.read(oldPath), after.read(path)];
   if (!old || !current) return !old && !current;
   // A file that is no text, or is too large, is not all in its text.

@@ -1,0 +1,113 @@
+import { baseName, isInside, relativePath } from '../base/paths';
+import { escapeRegExp } from '../base/words';
+import { literalParts } from '../model/name-pattern';
+import { ownInventory } from '../plan/query/setup';
+import { mainPlaybooks } from '../project/call-graph';
+import { callSitesIn } from '../project/call-sites';
+import { isTestFile, projectFor, type Project } from '../project/project';
+import { isExcluded } from '../rules/engine/filter';
+import { fittingTargets, targetsOf, type FileReference } from '../semantic/file-references';
+import { allFiles, fileReferencesIn, filesMentioning, placedKind } from '../semantic/files';
+import { isMeantAsPlaybook } from '../semantic/playbook-shape';
+import { isAnsibleFolder, isSameFile } from './options/changed-files';
+
+// Which roles and playbooks a change may affect, going by what their files name. A doubt counts as a yes: it only costs a comparison.
+
+export interface Affected {
+  /** Playbooks first, then roles. One of the two versions may lack it. */
+  readonly targets: readonly string[];
+  /** The changed files that are not Ansible's, and that none of Ansible's names. */
+  readonly foreign: readonly string[];
+}
+
+/** The older and the newer version of a project. */
+type Versions = readonly [Project, Project];
+
+const inEither = <T>(versions: Versions, list: (project: Project) => readonly T[]): T[] => [...new Set(versions.flatMap(list))];
+
+/** A folder may hold several projects. */
+const around = ({ workspace }: Project, path: string): Project => projectFor(workspace, path);
+
+function changedPaths([old, current]: Versions): string[] {
+  const hasSameBytes = (path: string): boolean => {
+    const [was, is] = [old, current].map(({ workspace }) => workspace.fileSystem.read(path));
+    return was !== undefined && is !== undefined && Buffer.compare(was, is) === 0;
+  };
+  return inEither([old, current], allFiles).filter((path) => !hasSameBytes(path) && !isSameFile(old, current, { path, oldPath: path }));
+}
+
+/** The folder of the role that a file is a part of, or else the file. */
+function unitOf(versions: Versions, path: string): string {
+  const holders = inEither(versions, ({ roles }) => roles.map((role) => role.path)).filter(
+    (folder) => isInside(folder, path) && isAnsibleFolder(relativePath(folder, path).replace(/\/.*/, '')),
+  );
+  return holders.sort((a, b) => b.length - a.length)[0] ?? path;
+}
+
+/** Whether any play may read a file that lies outside the roles, without naming it. */
+function isAmbient(version: Project, path: string): boolean {
+  const project = around(version, path);
+  if (!project.workspace.isFile(path) || path === project.configPath || isTestFile(project, path)) return false;
+  if (baseName(path) === 'ansible.cfg' || ownInventory(project)?.files.includes(path)) return true;
+  return (
+    !isMeantAsPlaybook(project, path) && (placedKind(project, path) !== 'other' || project.fromRoot(path).split('/').some(isAnsibleFolder))
+  );
+}
+
+function pathsNamedBy(project: Project, reference: FileReference): readonly string[] {
+  if (reference.kind === 'role' && literalParts(reference.name).join('') === '') return project.roles.flatMap((role) => role.yamlFiles);
+  return [...targetsOf(project, reference), ...fittingTargets(project, reference)];
+}
+
+/** A file of Ansible's, and the files and folders that it names. */
+interface User {
+  readonly path: string;
+  readonly text: string;
+  readonly named: readonly string[];
+}
+
+function usersIn(version: Project): User[] {
+  return filesMentioning(version, '')
+    .filter(({ path }) => !isTestFile(version, path))
+    .map((file) => {
+      const project = around(version, file.path);
+      const named = fileReferencesIn(project, file).flatMap((reference) => pathsNamedBy(project, reference));
+      return { path: file.path, text: file.text.replace(/(^|[ \t])#.*/gm, ''), named };
+    });
+}
+
+/** A module or lookup that Rolecast does not follow may take a file by its name, or any file of a role by a path. */
+function mayUse({ text, named }: User, unit: string, isRole: boolean): boolean {
+  const name = escapeRegExp(baseName(unit));
+  const spelt = isRole ? `(?:roles|\\.\\.)/(?:[\\w.-]+/)*${name}/` : `(?<![\\w.-])${name}(?![\\w.-])`;
+  return (
+    named.some((path) => isInside(unit, path) || isInside(path, unit)) || (text.includes(baseName(unit)) && new RegExp(spelt).test(text))
+  );
+}
+
+/** Of the roles and playbooks below `folder`. */
+export function affectedTargets(versions: Versions, folder: string): Affected {
+  const [, current] = versions;
+  const changed = changedPaths(versions).filter((path) => !isExcluded(current, path));
+  const roles = inEither(versions, (project) => project.roles.map(({ path }) => path));
+  const edited = new Set(changed.map((path) => unitOf(versions, path)));
+  const users = changed.length > 0 ? versions.flatMap(usersIn) : [];
+  const usersOf = (unit: string): User[] => users.filter((user) => user.path !== unit && mayUse(user, unit, roles.includes(unit)));
+  const touched = new Set(edited);
+  for (const unit of touched) for (const { path } of usersOf(unit)) touched.add(unitOf(versions, path));
+
+  const isEverywhere = (unit: string): boolean => !roles.includes(unit) && versions.some((version) => isAmbient(version, unit));
+  const isAllTouched = [...touched].some(isEverywhere);
+  const isWanted = (path: string): boolean => (isAllTouched || touched.has(path)) && isInside(folder, path) && !isExcluded(current, path);
+  const playbooks = inEither(versions, mainPlaybooks).filter(isWanted);
+  const called = new Set(
+    versions.flatMap((version) => playbooks.flatMap((path) => [...callSitesIn(around(version, path), path)].map(({ role }) => role.path))),
+  );
+  // A playbook's comparison covers the roles that it calls, but not a role's other entry points and platforms.
+  const ofRoles = roles.filter(
+    (path) => isWanted(path) && !isTestFile(current, `${path}/tasks`) && (edited.has(path) || !called.has(path)),
+  );
+  const targets = [...playbooks, ...ofRoles];
+  const isPlanned = (unit: string): boolean => targets.includes(unit) || isEverywhere(unit) || usersOf(unit).length > 0;
+  return { targets, foreign: changed.filter((path) => isInside(folder, path) && !isPlanned(unitOf(versions, path))) };
+}
