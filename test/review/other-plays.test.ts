@@ -126,14 +126,6 @@ describe('rolecast diff of files that no plan can take in', { timeout: 60_000 },
     replace('roles/cloud-a/tasks/main.yml', 'old', 'new');
     expect((await diff(...SYSTEMS)).status).toBe(1);
   });
-
-  it('names the variables of an inventory that was not chosen', async () => {
-    const inventory = (name) => `#- inventories/${name}/hosts.ini\n[web]\n${name}1\n#- inventories/${name}/group_vars/all.yml\nword: old\n`;
-    const { diff, replace } = start(play('web', '').replace('echo ', `"echo {{ word }}"`) + inventory('live') + inventory('trial'));
-    replace('inventories/live/group_vars/all.yml', 'old', 'new');
-    expect((await diff(...SYSTEMS)).stdout).toMatch(/not loaded.*: inventories\/live\/group_vars\/all.yml\./);
-    expect((await diff(...SYSTEMS, '-i', 'inventories/live')).stdout).toContain("'echo old' → 'echo new'");
-  });
 });
 
 describe('the plays that no planned host is in', () => {

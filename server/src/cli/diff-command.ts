@@ -129,13 +129,11 @@ const onlyIn = (own: readonly Problem[], other: readonly Problem[]): Problem[] =
 
 /** A part that is missing from a plan would pass for a change, or hide one. */
 function gapNotes({ problems, before, after }: Comparison, cwd: string): string[] {
-  const notes = (side: string, own: readonly Problem[], other: readonly Problem[]): string[] =>
-    own.map(({ location, message }) => {
-      const isOnBoth = other.some((each) => each.message === message);
-      return `Not planned${isOnBoth ? '' : ` in ${side}`}: ${fileAndLine(cwd, location)}: ${message}`;
-    });
-  const old = onlyIn(problems.before, problems.after);
-  return [...new Set([...notes(after, problems.after, problems.before), ...notes(before, old, [])])];
+  const notes = (side: string, some: readonly Problem[]): string[] =>
+    some.map(({ location, message }) => `Not planned${side}: ${fileAndLine(cwd, location)}: ${message}`);
+  const [fresh, old] = [onlyIn(problems.after, problems.before), onlyIn(problems.before, problems.after)];
+  const lasting = onlyIn(problems.after, fresh);
+  return [...new Set([...notes(` in ${after}`, fresh), ...notes(` in ${before}`, old), ...notes('', lasting)])];
 }
 
 export const diff: Command = async (args, terminal) => {

@@ -5,6 +5,7 @@ import { counted, firstFew } from '../base/words';
 import { systemIdOf } from '../plan/query/setup';
 import type { Delta } from '../review/changes';
 import { isChange } from '../review/diff';
+import { machinesIn } from '../review/reach';
 import type { Terminal } from './command';
 import { headline, sectionsOf, type Comparison, type Line, type Phrase, type Section } from '../review/report';
 import { printable, styled, type Style } from './terminal-text';
@@ -28,7 +29,13 @@ function patchLines({ mark, patch = '' }: Line, most = mark === '+' ? MAX_NEW_LI
 
 const plain = (phrase: Phrase): string => phrase.map((part) => (typeof part === 'string' ? part : part.code)).join('');
 
-const MAX_COMPARED = 8;
+const MAX_COMPARED = 5;
+const MAX_NOTES = 8;
+
+const shownNotes = ({ notes }: Comparison): readonly string[] =>
+  notes.length > MAX_NOTES + 1
+    ? [...notes.slice(0, MAX_NOTES), `… and ${notes.length - MAX_NOTES} more notes, which \`--format json\` lists.`]
+    : notes;
 
 const comparedText = ({ compared = [] }: Comparison): string =>
   compared.length > 0 ? `Compared: ${firstFew(compared, MAX_COMPARED)}.` : '';
@@ -48,10 +55,12 @@ export function diffText(comparison: Comparison, terminal: Terminal): string {
   const sections = sectionsOf(comparison).map(
     ({ title, groups }) => `\n${styled(terminal, 'bold', title)}\n${groups.map(groupText).join('')}`,
   );
-  const { title, before, after, notes } = comparison;
+  const { title, before, after } = comparison;
   return (
     `${styled(terminal, 'bold', printable(title))} ${printable(`(${before} → ${after}): ${headline(comparison, comparison.isMove).replaceAll('`', '')}`)}\n` +
-    notes.map((note) => `  ${printable(note)}\n`).join('') +
+    shownNotes(comparison)
+      .map((note) => `  ${printable(note)}\n`)
+      .join('') +
     sections.join('') +
     (comparedText(comparison) && `\n${styled(terminal, 'dim', printable(comparedText(comparison)))}\n`)
   );
@@ -61,7 +70,6 @@ export function diffText(comparison: Comparison, terminal: Terminal): string {
 const MAX_SECTION_LENGTH = 6_000;
 const MAX_PART_LENGTH = 240;
 const MAX_MARKDOWN_PATCH_LINES = 40;
-const MAX_NOTES = 5;
 /** A longer section is folded. */
 const MAX_OPEN_LINES = 12;
 
@@ -101,11 +109,10 @@ function sectionMarkdown({ kind, title, count, groups }: Section, isOneHost: boo
 }
 
 export function diffMarkdown(comparison: Comparison, cwd: string): string {
-  const { title, before, after, notes } = comparison;
+  const { title, before, after } = comparison;
   return (
     `### ${code(title)}${comparison.isMove ? `, from ${prose(before)} to ${prose(after)}` : ''}: ${messageMarkdown(headline(comparison, comparison.isMove))}\n` +
-    notes
-      .slice(0, MAX_NOTES)
+    shownNotes(comparison)
       .map((note) => `\n> ${messageMarkdown(clipped(note))}\n`)
       .join('') +
     sectionsOf(comparison)
@@ -171,10 +178,10 @@ const JSON_LISTS = Object.entries({
 
 /** Fields may be added here, and never changed or removed. */
 export function diffJson({ before, after, compared, notes, hosts }: Comparison, cwd: string): string {
-  const hostsJson = hosts.map(({ host, from, machines, handlers, deltas }) => ({
+  const hostsJson = hosts.map(({ host, from, machines, reach, handlers, deltas }) => ({
     host: systemIdOf(host),
     from: from && systemIdOf(from),
-    machines: machines.length > 0 ? machines : undefined,
+    machines: [machinesIn(reach.changes), machines].find(({ length }) => length > 0),
     changed: deltas.some(isChange),
     ...Object.fromEntries(
       JSON_LISTS.map(([list, kind]) => [list, deltas.filter((delta) => delta.kind === kind).map((delta) => deltaJson(delta, cwd))]),

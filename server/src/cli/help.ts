@@ -17,7 +17,7 @@ export const HELP = `Rolecast shows what an Ansible role does on each operating 
   rolecast index  add --host ID [--extra] FILE... | list | remove --host ID
   rolecast lsp    --stdio
 
-PATH is a role's folder or a playbook. check also takes a file or any folder, and a diff of two hosts or versions a project's folder.
+PATH is a role's folder or a playbook. check also takes a file or any folder, and diff a project's folder, except with --other.
 
 SCENARIO:
   --host ID|FILE.json|all   repeatable; a glob such as 'debian-*' works too. FILE is the output of "ansible HOST -m setup"

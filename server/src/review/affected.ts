@@ -98,15 +98,18 @@ export function affectedTargets(versions: Versions, folder: string): Affected {
 
   const isEverywhere = (unit: string): boolean => !roles.includes(unit) && versions.some((version) => isAmbient(version, unit));
   const isAllTouched = [...touched].some(isEverywhere);
-  const isWanted = (path: string): boolean => (isAllTouched || touched.has(path)) && isInside(folder, path) && !isExcluded(current, path);
-  const playbooks = inEither(versions, mainPlaybooks).filter(isWanted);
-  const called = new Set(
-    versions.flatMap((version) => playbooks.flatMap((path) => [...callSitesIn(around(version, path), path)].map(({ role }) => role.path))),
-  );
+  const isWanted = (path: string): boolean => isInside(folder, path) && !isExcluded(current, path);
+  const calledBy = (some: readonly string[]): Set<string> =>
+    new Set(
+      versions.flatMap((version) => some.flatMap((path) => [...callSitesIn(around(version, path), path)].map(({ role }) => role.path))),
+    );
+  const affected = inEither(versions, mainPlaybooks).filter((path) => isAllTouched || touched.has(path));
+  const playbooks = affected.filter(isWanted);
+  const [covered, called] = [calledBy(playbooks), calledBy(affected)];
   // A playbook's comparison covers the roles that it calls, but not a role's other entry points and platforms.
-  const ofRoles = roles.filter(
-    (path) => isWanted(path) && !isTestFile(current, `${path}/tasks`) && (edited.has(path) || !called.has(path)),
-  );
+  const isOpen = (role: string): boolean =>
+    edited.has(role) || (!covered.has(role) && (isAllTouched || touched.has(role) || called.has(role)));
+  const ofRoles = roles.filter((path) => isWanted(path) && !isTestFile(current, `${path}/tasks`) && isOpen(path));
   const targets = [...playbooks, ...ofRoles];
   const isPlanned = (unit: string): boolean => targets.includes(unit) || isEverywhere(unit) || usersOf(unit).length > 0;
   return { targets, foreign: changed.filter((path) => isInside(folder, path) && !isPlanned(unitOf(versions, path))) };

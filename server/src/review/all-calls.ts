@@ -7,7 +7,7 @@ import { realCallSitesOf } from '../project/call-sites';
 import { entryPointsOf, filesReachedFrom } from '../project/entry-points';
 import { furtherCalls } from '../rules/engine/further-calls';
 import type { Delta } from './changes';
-import { analyseForReview, analyseVersion, twinRoute } from './counterpart';
+import { analyseForReview, analyseVersion, isOutsideLimit, twinRoute } from './counterpart';
 import { diffAtCall, isAllClear, isChange, subjectOf, type Diff, type VersionDiff } from './diff';
 import { joinDiffs } from './merge';
 
@@ -16,9 +16,6 @@ import { joinDiffs } from './merge';
 /** Each costs a whole diff, and a role of shared variables may have dozens. */
 const MAX_COMPARED_CALLS = 7;
 const MAX_LISTED_CALLS = 3;
-
-const isOutsideLimit = ({ setup: { scenario, fleet } }: Analysis): boolean =>
-  scenario.limit !== undefined && fleet.members.every(({ standsInFor }) => standsInFor !== undefined);
 
 const isSure = (delta: Delta): boolean => isChange(delta) && !delta.under && delta.kind !== 'possible';
 const sureSubjects = ({ hosts }: Diff): string[] => hosts.flatMap(({ deltas }) => deltas.filter(isSure).map(subjectOf));

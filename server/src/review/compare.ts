@@ -241,3 +241,14 @@ export function comparePlans(before: HostPlan, after: HostPlan): PlanDifference 
   const plans = { before, after, renames: new Map<string, string>() };
   return { ...plans, packages, pairs, tasks: taskChanges(plans, pairs, packages), files: fileChanges(plans) };
 }
+
+export function changedSteps({ packages, tasks, files }: PlanDifference): Set<Step | undefined> {
+  const ofFiles = files.flatMap(({ before, after }) => [before, after]);
+  const ofPackages = packages.flatMap(({ before, after }) => [before, after]);
+  const steps = new Set([
+    ...tasks.flatMap(({ before, after }) => [before, after]),
+    ...[...ofFiles, ...ofPackages].map((each) => each?.step),
+  ]);
+  steps.delete(undefined);
+  return steps;
+}

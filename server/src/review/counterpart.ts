@@ -1,10 +1,12 @@
 import { groupBy } from '../base/cache';
+import { InputError } from '../base/errors';
 import type { FileEdit } from '../base/file-edits';
 import { applyEdits } from '../base/source';
 import { isPlaybook } from '../model/playbook';
 import { routesIn } from '../project/call-routes';
 import { callSitesOf, findCallSite, playOf, type CallSite } from '../project/call-sites';
-import { projectFor } from '../project/project';
+import { loadInventory, type InventorySource } from '../project/inventory-source';
+import { projectFor, type Project } from '../project/project';
 import { looksLikeRole, type Role } from '../project/role';
 import type { Workspace } from '../project/workspace';
 import { Analysis } from '../plan/query/analysis';
@@ -18,6 +20,16 @@ export function targetIn(workspace: Workspace, path: string): Target | undefined
   if (workspace.isDirectory(path)) return looksLikeRole(workspace, path) ? { project, path, role: project.role(path) } : undefined;
   const document = workspace.document(path);
   return document && (isPlaybook(document.root) || document.problems.length > 0) ? { project, path, role: undefined } : undefined;
+}
+
+/** Undefined where that version lacks it. */
+export function inventoryIn(project: Project, paths: readonly string[]): InventorySource | undefined {
+  try {
+    return loadInventory(project, paths);
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
 }
 
 const areAlike = (a: CallSite, b: CallSite): boolean => a.location.file.path === b.location.file.path && a.tasksFrom === b.tasksFrom;
@@ -62,6 +74,9 @@ export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenar
   const twin = like.scenario.route && target.role ? twinRoute(target.role, like.scenario.route) : twinOf(callSite);
   // A chosen call also decides the groups and the inventory's variables.
   const route = like.scenario.callSite === undefined ? undefined : twin;
+  // A limit takes the project's only inventory, even if nothing names that.
+  const inventory =
+    limit !== undefined && like.inventory ? (inventoryIn(target.project, like.inventory.paths) ?? like.inventory) : undefined;
   const setup = setUp(target, {
     ...like.scenario,
     name: undefined,
@@ -78,7 +93,12 @@ export function analyseLike(target: Target, like: Setup, tasksFrom = like.scenar
     otherCallSites: new Map(
       [...otherCallSites].flatMap(([host, site]) => ((other) => (other ? [[host, other] as const] : []))(twinOf(site))),
     ),
-    ...(limit !== undefined && { scenario: { ...setup.scenario, limit }, groups: like.groups, groupsFromPlays: false }),
+    ...(limit !== undefined && {
+      scenario: { ...setup.scenario, limit },
+      inventory: setup.inventory ?? inventory,
+      groups: like.groups,
+      groupsFromPlays: false,
+    }),
     ...(twin && { callSite: twin, tasksFrom: like.tasksFrom }),
   });
 }
@@ -117,7 +137,7 @@ export function analyseVersion(workspace: Workspace, like: Setup): Analysis | un
 }
 
 /** Past this many machines, those that are alike share a plan. */
-const MAX_SINGLE_MACHINES = 100;
+export const MAX_SINGLE_MACHINES = 100;
 
 /** Where the systems of a fleet are declared, its machines are planned, each with its own name, groups and variables. */
 export function analyseForReview(target: Target, scenario: Scenario): Analysis {
@@ -131,3 +151,7 @@ export function analyseForReview(target: Target, scenario: Scenario): Analysis {
     limit === undefined ? setup : setUp(target, { ...scenario, limit, eachMachine: machines.size <= MAX_SINGLE_MACHINES }),
   );
 }
+
+/** Whether none of the limit's machines gets the role. */
+export const isOutsideLimit = ({ setup: { scenario, fleet } }: Analysis): boolean =>
+  scenario.limit !== undefined && fleet.members.every(({ standsInFor }) => standsInFor !== undefined);

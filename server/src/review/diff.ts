@@ -17,6 +17,7 @@ import { findingDeltas, findingsOf, isNoRepeat } from './finding-changes';
 import { Redefinitions } from './options/redefinitions';
 import { searchOptions, type HostSearch } from './options/search';
 import { otherSystemNotes } from './other-systems';
+import { reachOf, type Reach } from './reach';
 import { missingFiles } from './release-files';
 import { unfollowedDeltas } from './unfollowed';
 import { NOTHING_UNSEEN, unseenCode, unseenFiles, type Unseen } from './unseen';
@@ -29,9 +30,9 @@ export interface HostDiff {
   readonly host: Host;
   /** The host of the older side, if that is another. */
   readonly from: Host | undefined;
-  /** The machines of the inventory that it stands for, and their groups. */
+  /** The machines of the inventory that it stands for. */
   readonly machines: readonly string[];
-  readonly groups: readonly string[];
+  readonly reach: Reach;
   readonly deltas: readonly Delta[];
   /** Those that the changed tasks notify. */
   readonly handlers: readonly string[];
@@ -79,14 +80,14 @@ function handlersFired({ after, tasks, files, packages }: PlanDifference): strin
 
 function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Delta[]): HostDiff {
   const { before, after } = difference;
-  const { machines, groups } = hostInfo(setup, after.host);
+  const { machines } = hostInfo(setup, after.host);
   const from = systemIdOf(before.host) === systemIdOf(after.host) ? undefined : before.host;
   const variables = deltas.some(isChange) || from ? variableDeltas(before, after) : [];
   return {
     host: after.host,
     from,
     machines,
-    groups,
+    reach: reachOf(setup, difference),
     deltas: [...deltas.filter(isNoRepeat), ...variables],
     handlers: handlersFired(difference),
   };

@@ -1,7 +1,8 @@
 import { groupBy } from '../base/cache';
 import { identityOf, type Delta, type PossibleDelta } from './changes';
-import { hasChanges, isAllClear, isChange, subjectOf, type Diff, type HostDiff, type VersionDiff } from './diff';
+import { isAllClear, isChange, subjectOf, type Diff, type VersionDiff } from './diff';
 import { isNoRepeat } from './finding-changes';
+import { joinReaches } from './reach';
 import { unseenNotes } from './unseen';
 import { hasBothValues } from './variable-changes';
 
@@ -10,12 +11,6 @@ import { hasBothValues } from './variable-changes';
 /** Of several changes to one variable, one that only a single side has says the least. */
 function isTelling(delta: Delta, _: number, all: readonly Delta[]): boolean {
   return delta.kind !== 'variable' || hasBothValues(delta) || !all.some((other) => other.name === delta.name && hasBothValues(other));
-}
-
-/** One system may stand for other machines at each call. Only those that get a change are named with it. */
-function affected(same: readonly HostDiff[]): readonly HostDiff[] {
-  const changed = same.filter(hasChanges);
-  return changed.length > 0 ? changed : same;
 }
 
 /** One report for several roles and playbooks. What two of them share stands once. */
@@ -31,8 +26,8 @@ export function mergeDiffs(diffs: readonly Diff[]): Diff {
       .slice(0, 1)
       .map((first) => ({
         ...first,
-        machines: distinct(affected(same).flatMap(({ machines }) => machines)),
-        groups: distinct(affected(same).flatMap(({ groups }) => groups)),
+        machines: distinct(same.flatMap(({ machines }) => machines)),
+        reach: joinReaches(same.map(({ reach }) => reach)),
         deltas: [...new Map(same.flatMap(({ deltas }) => deltas).map((delta) => [identityOf(delta), delta])).values()]
           .filter(isTelling)
           .filter(isNoRepeat),

@@ -5,6 +5,7 @@ import type { Play } from '../model/playbook';
 import type { Project } from '../project/project';
 import { identityOf } from './changes';
 import { hasChanges, subjectOf, type Diff } from './diff';
+import { NO_REACH } from './reach';
 
 // A plan is of one host, and passes over the plays for others. These are compared by themselves.
 
@@ -22,7 +23,7 @@ function* diffOfPlays<D extends Diff>(
 ): Generator<void, D> {
   const onlyPlays = new Set(plays.map(({ hosts }) => patternText(hosts)));
   const diff = yield* compare((setup) => ({ ...setup, onlyPlays, hosts: hostsOf(setup.hosts), kinds: undefined }));
-  return { ...diff, hosts: diff.hosts.map((each) => ({ ...each, machines: [], groups: [] })) };
+  return { ...diff, hosts: diff.hosts.map((each) => ({ ...each, machines: [], reach: NO_REACH })) };
 }
 
 const onePerFamily = (hosts: readonly Host[]): Host[] =>

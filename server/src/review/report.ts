@@ -6,6 +6,7 @@ import { hostsLabel } from './hosts-label';
 import type { Delta } from './changes';
 import { isChange, type Diff, type HostDiff } from './diff';
 import { CONTROLLER } from './other-plays';
+import { machinesIn, type Reach } from './reach';
 import { type Phrase, type Wording, MAX_NAMED, phraseOf, wordingOf, isBreak } from './wording';
 
 // A diff in words, for the command line and the panel alike.
@@ -100,28 +101,38 @@ export function sectionsOf({ hosts }: Diff): Section[] {
   });
 }
 
-function machinesOf(all: readonly HostDiff[]): string {
+/** The machines that get one part of some hosts' changes, in words. Undefined unless all of them are known. */
+function machinesOf(all: readonly HostDiff[], part: keyof Reach): string | undefined {
   const hosts = all.filter(({ host }) => host.id !== CONTROLLER);
-  if (hosts.length < all.length) return hosts.length === 0 ? CONTROLLER : `${machinesOf(hosts)}, and on ${CONTROLLER}`;
-  const groups = [...new Set(hosts.flatMap((each) => each.groups))].filter((name) => name !== 'all').map((name) => `\`${name}\``);
-  return (
-    counted(new Set(hosts.flatMap(({ machines }) => machines)).size, 'machine') +
-    (groups.length > 0 ? ` of ${firstFew(groups, MAX_NAMED)}` : '')
-  );
+  if (hosts.length === 0) return CONTROLLER;
+  if (hosts.some(({ reach }) => machinesIn(reach[part]).length === 0)) return undefined;
+  const members = hosts.flatMap(({ reach }) => reach[part]);
+  const groups = [...new Set(members.flatMap((each) => each.groups))].filter((name) => name !== 'all' && name !== 'ungrouped');
+  const machines = machinesIn(members);
+  const named =
+    groups.length > 0
+      ? ` of ${firstFew(
+          groups.map((name) => `\`${name}\``),
+          MAX_NAMED,
+        )}`
+      : '';
+  return counted(machines.length, 'machine') + named + (hosts.length < all.length ? `, and on ${CONTROLLER}` : '');
 }
 
 /** How far the change goes in a fleet, with the options as they are. Undefined without machines. */
-function reachOf(changed: readonly HostDiff[]): string | undefined {
-  if (changed.length === 0 || changed.some(({ machines }) => machines.length === 0)) return undefined;
+function extentInFleet(changed: readonly HostDiff[]): string | undefined {
+  const everywhere = changed.length > 0 ? machinesOf(changed, 'changes') : undefined;
+  if (everywhere === undefined) return undefined;
   const filesOn = ({ deltas }: HostDiff): string[] => deltas.flatMap(({ kind, name, under }) => (kind === 'file' && !under ? name : []));
-  const files = [...new Set(changed.flatMap(filesOn))];
+  const files = [...new Set(changed.flatMap(filesOn))].map(baseName);
   const withFiles = changed.filter((each) => filesOn(each).length > 0);
-  const names = files.length > MAX_NAMED ? counted(files.length, 'file') : wordList(files.map((dest) => `\`${baseName(dest)}\``));
+  const isListed = files.length <= MAX_NAMED && new Set(files).size === files.length;
+  const names = isListed ? wordList(files.map((name) => `\`${name}\``)) : counted(files.length, 'file');
+  const ofFiles = files.length > 0 ? machinesOf(withFiles, 'files') : undefined;
   const handlers = new Set(changed.flatMap((each) => each.handlers)).size;
   return [
-    files.length > 0 && `${names} ${files.length === 1 ? 'changes' : 'change'} on ${machinesOf(withFiles)}`,
-    withFiles.length < changed.length &&
-      `${files.length > 0 ? 'other ' : ''}changes on ${machinesOf(changed.filter((each) => !withFiles.includes(each)))}`,
+    ofFiles !== undefined && `${names} ${files.length === 1 ? 'changes' : 'change'} on ${ofFiles}`,
+    ofFiles !== everywhere && `changes on ${everywhere}${ofFiles === undefined ? '' : ' in all'}`,
     handlers > 0 && `${counted(handlers, 'handler')} would fire`,
   ]
     .filter(Boolean)
@@ -151,11 +162,6 @@ export function headline({ hosts, notes, problems }: Diff, isMove: boolean): str
     return breaks > 0 ? `${counted(breaks, 'thing')} newly ${breaks === 1 ? 'breaks' : 'break'}` : `nothing newly breaks${reservation}`;
   const failing = having((delta) => delta.kind !== 'finding' && isBreak(delta));
   const isBehindOptions = byDefault.length === 0 && having(({ under }) => under !== undefined).length > 0;
-  const extent = reachOf(byDefault) ?? `changes on ${seen.length} of ${all}${isBehindOptions ? ', only with other options' : ''}`;
-  return (
-    extent +
-    (failing.length > 0
-      ? `, new failures on ${failing.every(({ machines }) => machines.length > 0) ? machinesOf(failing) : failing.length}`
-      : '')
-  );
+  const extent = extentInFleet(byDefault) ?? `changes on ${seen.length} of ${all}${isBehindOptions ? ', only with other options' : ''}`;
+  return extent + (failing.length > 0 ? `, new failures on ${machinesOf(failing, 'failures') ?? failing.length}` : '');
 }

@@ -78,17 +78,21 @@ export function unseenCode(
   return { idle: idleVariables(differences, redefinitions), unrun, unfollowed };
 }
 
+const inAny = (all: readonly Unseen[], list: keyof Unseen): string[] => [...new Set(all.flatMap((each) => each[list]))];
+
+/** Those that no plan of several diffs takes in. */
+export const unreadFiles = (all: readonly Unseen[]): string[] =>
+  inAny(all, 'unread').filter((name) => all.every((each) => each.unread.includes(name) || !each.changed.includes(name)));
+
 /** The notes on what none of several diffs shows. */
 export function unseenNotes(all: readonly Unseen[]): string[] {
-  const inAny = (list: keyof Unseen): string[] => [...new Set(all.flatMap((each) => each[list]))];
-  const inEach = (list: keyof Unseen): string[] => inAny(list).filter((name) => all.every((each) => each[list].includes(name)));
-  const unread = inAny('unread').filter((name) => all.every((each) => each.unread.includes(name) || !each.changed.includes(name)));
+  const idle = inAny(all, 'idle').filter((name) => all.every((each) => each.idle.includes(name)));
   const note = (names: readonly string[], words: string): string[] =>
     names.length > 0 ? [`${words}: ${firstFew(names, MAX_LISTED)}.`] : [];
   return [
-    ...note(unread, 'Changed, and not loaded, rendered or copied on these hosts'),
-    ...note(inEach('idle'), 'Changed in value, with no effect in these plans'),
-    ...note(inAny('unrun'), 'Changed, and ruled out on these hosts'),
-    ...note(inAny('unfollowed'), 'Not followed'),
+    ...note(unreadFiles(all), 'Changed, and not loaded, rendered or copied on these hosts'),
+    ...note(idle, 'Changed in value, with no effect in these plans'),
+    ...note(inAny(all, 'unrun'), 'Changed, and ruled out on these hosts'),
+    ...note(inAny(all, 'unfollowed'), 'Not followed'),
   ];
 }

@@ -3,6 +3,7 @@ import { playsLeftOut } from '../plan/query/plays';
 import type { Scenario } from '../plan/query/setup';
 import { diffAtAllCalls } from './all-calls';
 import { diffAtCall, type Diff, type VersionDiff } from './diff';
+import { diffMachines } from './machine-diffs';
 import { joinDiffs } from './merge';
 import { choosesPlays, diffOtherPlays } from './other-plays';
 
@@ -25,9 +26,10 @@ export function* diffTargets(old: Side, current: Side, scenario: Scenario): Gene
   return joinDiffs(yield* diffAllPlays(old, current, scenario));
 }
 
-/** One for each call or set of plays. Unlike those of two targets, the calls of two versions of a role can be paired. */
-export function versionDiffs(old: Side, current: Side, scenario: Scenario): Generator<void, VersionDiff[]> {
-  return old && current?.setup.role ? diffAtAllCalls(old, current, scenario) : diffAllPlays(old, current, scenario);
+/** One for each call, set of plays or set of machines. Unlike those of two targets, the calls of two versions of a role can be paired. */
+export function* versionDiffs(old: Side, current: Side, scenario: Scenario): Generator<void, VersionDiff[]> {
+  const diffs = yield* old && current?.setup.role ? diffAtAllCalls(old, current, scenario) : diffAllPlays(old, current, scenario);
+  return old && current ? [...diffs, ...(yield* diffMachines(old, current, scenario, diffs))] : diffs;
 }
 
 /** As `diffTargets`, for two versions of one. */

@@ -8,7 +8,7 @@ import { filesReadBy, type ChangedFile } from './changed-files';
 import type { Pair } from '../align';
 import { deltasOf, type Delta } from '../changes';
 import type { Redefinitions } from './redefinitions';
-import { comparePlans, type PlanDifference, type Plans } from '../compare';
+import { changedSteps, comparePlans, type PlanDifference, type Plans } from '../compare';
 import { type Options } from './candidates';
 import { suspectsIn, taskKey, type Suspect } from './suspects';
 
@@ -38,17 +38,6 @@ interface Candidate {
 }
 
 const isRead = ({ path, oldPath }: ChangedFile, read: ReadonlySet<string>): boolean => read.has(path) || read.has(oldPath);
-
-function changedSteps({ packages, tasks, files }: PlanDifference): Set<Step | undefined> {
-  const ofFiles = files.flatMap(({ before, after }) => [before, after]);
-  const ofPackages = packages.flatMap(({ before, after }) => [before, after]);
-  const steps = new Set([
-    ...tasks.flatMap(({ before, after }) => [before, after]),
-    ...[...ofFiles, ...ofPackages].map((each) => each?.step),
-  ]);
-  steps.delete(undefined);
-  return steps;
-}
 
 /** What the search knows of one host. */
 class HostState {

@@ -186,7 +186,7 @@ class Search {
         : [];
       const source = scope.hostScope.context.setup.project.read(file.path);
       const location = source ? { file: source, start: 0, end: 0 } : task.node;
-      const likely = [...closing, ...optionsThatName(scope, variables, parts, file.path)];
+      const likely = [...closing, ...optionsThatName(scope, optionsIn(name), parts, file.path)];
       const { variable } = file;
       const what =
         variable === undefined ? ({ kind: 'file', name: baseName(file.path) } as const) : ({ kind: 'variable', name: variable } as const);

@@ -1,0 +1,100 @@
+import { describe, expect, it } from 'vitest';
+import { repository } from './support/repository';
+
+const SYSTEMS = ['--host', 'debian-12', '--host', 'rocky-9'];
+const CODE = `
+#- site.yml
+- { hosts: web, roles: [r] }
+- { hosts: db, tasks: [{ name: Store, command: echo store }] }
+#- roles/r/defaults/main.yml
+word: usual
+#- roles/r/tasks/main.yml
+- { name: Say, command: 'echo {{ word }}' }
+- { name: Lead, command: echo lead, when: "'lead' in group_names" }
+`;
+const CONFIGURED = `
+#- ansible.cfg
+[defaults]
+inventory = hosts.ini
+#- hosts.ini
+[web]
+web1 word=inline
+web2
+web3
+[db]
+db1
+[lead]
+web1
+#- host_vars/web2.yml
+word: own
+#- host_vars/web3/main.yml
+word: below
+${CODE}`;
+const inventory = (name) => `#- inventories/${name}/hosts.ini\n[web]\n${name}1\n#- inventories/${name}/group_vars/all.yml\nword: old\n`;
+
+const changesIn = ({ stdout }) => stdout.match(/^ +.*: [~+−] (Say|Lead).*?(?= {2}\S+:\d+$)/gm)?.map((line) => line.trim());
+
+describe.each(['site.yml', 'roles/r', '.'])('rolecast diff %s after a change to what only some machines have', (path) => {
+  const start = (fixture) => {
+    const repo = repository(fixture);
+    return { ...repo, diff: (...flags) => repo.rolecast('diff', path, '--base', 'HEAD', ...SYSTEMS, ...flags) };
+  };
+
+  it.each([
+    ['host_vars/web2.yml', 'own', 'web2'],
+    ['host_vars/web3/main.yml', 'below', 'web3'],
+    ['hosts.ini', 'inline', 'web1'],
+  ])('shows a new value in %s', async (file, word, machine) => {
+    const { diff, replace } = start(CONFIGURED);
+    replace(file, word, 'new');
+    const result = await diff();
+    expect([result.status, changesIn(result)]).toEqual([1, [`${machine}: ~ Say: command 'echo ${word}' → 'echo new'`]]);
+    expect(result.stdout).toMatch(/: changes on 1 machine/);
+    expect(result.stdout).not.toContain('not loaded');
+  });
+
+  it('shows what a machine gains with a group', async () => {
+    const { diff, replace } = start(CONFIGURED);
+    replace('hosts.ini', '[lead]', '[lead]\nweb2');
+    expect(changesIn(await diff())).toEqual([expect.stringMatching(/^web2: \+ Lead/)]);
+  });
+
+  it('shows a new value in one of several inventories', async () => {
+    const { diff, replace } = start(`#- ansible.cfg\n${inventory('live')}${inventory('trial')}${CODE}`);
+    replace('inventories/live/group_vars/all.yml', 'old', 'new');
+    expect(changesIn(await diff())).toEqual(["live1: ~ Say: command 'echo old' → 'echo new'"]);
+  });
+
+  it('finds no change in a new comment, a new machine or a machine that is gone', async () => {
+    const { diff, replace } = start(CONFIGURED);
+    replace('hosts.ini', 'web3', '# Replaced.\nweb4');
+    expect(await diff()).toMatchObject({ status: 0, stderr: '' });
+  });
+
+  it('gives both sides the only inventory, where a limit needs one', async () => {
+    const { diff, replace } = start(`#- ansible.cfg\n${inventory('live')}${CODE}`);
+    replace('roles/r/tasks/main.yml', 'echo {{', 'say {{');
+    expect(changesIn(await diff('--limit', 'live1'))).toEqual(["all hosts: ~ Say: command 'echo old' → 'say old'"]);
+  });
+});
+
+describe('the machines that a change reaches, where their systems are not declared', () => {
+  const headline = async ({ rolecast }) =>
+    (await rolecast('diff', 'site.yml', '--base', 'HEAD')).stdout.split('\n')[0].replace(/.*\): /, '');
+
+  it('are those of the plays that have it', async () => {
+    const repo = repository(CONFIGURED);
+    repo.replace('site.yml', 'echo store', 'echo new');
+    expect(await headline(repo)).toBe('changes on 1 machine of db');
+    expect(JSON.parse((await repo.rolecast('diff', 'site.yml', '--base', 'HEAD', '--format', 'json')).stdout).hosts[0].machines).toEqual([
+      'db1',
+    ]);
+  });
+
+  it('are counted apart for files', async () => {
+    const repo = repository(CONFIGURED);
+    repo.replace('site.yml', 'command: echo store', 'copy: { content: a, dest: /etc/a }');
+    repo.replace('roles/r/tasks/main.yml', 'echo {{', 'say {{');
+    expect(await headline(repo)).toMatch(/^a changes on 1 machine of db; changes on 4 machines of .* in all$/);
+  });
+});
