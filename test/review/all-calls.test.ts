@@ -220,3 +220,12 @@ it('does not put a change down to the machines of a call that has none', { timeo
   const { hosts } = JSON.parse((await repo.rolecast('diff', 'roles/r', '--base', 'HEAD', '--format', 'json')).stdout);
   expect(new Set(hosts.flatMap(({ changed, machines }) => (changed ? machines : [])))).toEqual(new Set(['x1']));
 });
+
+it('does not take a new entry point for broken because it reads what its caller sets', async () => {
+  const { diff, put } = start();
+  put('roles/r/tasks/prepare.yml', '- set_fact: { token: a }');
+  put('roles/r/tasks/remove.yml', "- { name: Remove, command: 'echo {{ token }}' }");
+  const { stdout } = await diff();
+  expect(stdout).toMatch(/\+ Remove/);
+  expect(stdout).not.toContain('Newly breaks');
+});

@@ -1,4 +1,4 @@
-import { baseName, isInside, relativePath } from '../base/paths';
+import { baseName, dirName, isInside, relativePath } from '../base/paths';
 import { escapeRegExp } from '../base/words';
 import { literalParts } from '../model/name-pattern';
 import { ownInventory } from '../plan/query/setup';
@@ -55,8 +55,14 @@ function isAmbient(version: Project, path: string): boolean {
 }
 
 function pathsNamedBy(project: Project, reference: FileReference): readonly string[] {
-  if (reference.kind === 'role' && literalParts(reference.name).join('') === '') return project.roles.flatMap((role) => role.yamlFiles);
-  return [...targetsOf(project, reference), ...fittingTargets(project, reference)];
+  const { kind, name, file } = reference;
+  const parts = literalParts(name);
+  if (kind === 'role' && parts.join('') === '') return project.roles.flatMap((role) => role.yamlFiles);
+  // A playbook's templated name may lead to any file near it.
+  const isOpen = parts.length > 1 && parts.at(-1) !== '' && !project.roleOf(file.path);
+  const fits = (path: string): boolean =>
+    path.endsWith(baseName(parts.at(-1) ?? '')) && isInside(dirName(file.path), path) && placedKind(project, path) === 'other';
+  return [...targetsOf(project, reference), ...fittingTargets(project, reference), ...(isOpen ? allFiles(project).filter(fits) : [])];
 }
 
 /** A file of Ansible's, and the files and folders that it names. */

@@ -7,6 +7,7 @@ import { causeOf, reasonOf } from '../plan/query/explain';
 import type { HostFile } from '../plan/query/files';
 import { isNoLog } from '../plan/query/scope';
 import { secretsOfRun, secretsOfStep } from '../plan/query/secrets';
+import { mayComeFromCaller } from '../plan/query/setup';
 import type { HostPlan, Run, Step, Verdict } from '../plan/query/steps';
 import { fatalStepOf } from '../plan/query/stops';
 import type { Severity } from '../rules/engine/rule';
@@ -182,6 +183,11 @@ function taskBefore({ steps }: HostPlan, step: Step): string {
   return previous ? taskTitle(previous.task) : '';
 }
 
+/** An entry point that is compared by itself lacks what its callers set. */
+function verdictOf({ verdict, deciding: { fault }, scope }: Step): Verdict {
+  return verdict === 'fails' && fault && mayComeFromCaller(scope.hostScope.context.setup, fault) ? 'depends' : verdict;
+}
+
 function taskDeltas({ title: name, before, after, fields, isMoved }: TaskChange, plans: PlanDifference): Delta[] {
   const step = after ?? before;
   if (!step) return [];
@@ -193,8 +199,8 @@ function taskDeltas({ title: name, before, after, fields, isMoved }: TaskChange,
     name,
     location: step.task.node,
     isGone: !after,
-    before: before?.verdict,
-    after: after?.verdict,
+    before: before && verdictOf(before),
+    after: after && verdictOf(after),
     reason: isAlike ? undefined : reasonFor(after),
     stopsRun: after !== undefined && after === fatalStepOf(plans.after),
     isHandler: step.frame.inHandlers,

@@ -45,7 +45,10 @@ export function unseenFiles(
   unread: readonly ChangedFile[],
 ): Pick<Unseen, 'changed' | 'unread'> {
   const [changed, outOfScope] = [files.filter(({ kind }) => kind === 'other'), unread.filter((file) => isOutOfScope(file, differences))];
-  return { changed: namesOf(setup, changed), unread: namesOf(setup, outOfScope) };
+  // Through a linked folder, a file has several names.
+  const byFile = groupBy(changed, ({ path }) => setup.project.workspace.realPath(path));
+  const left = [...byFile.values()].flatMap((names) => (names.every((each) => outOfScope.includes(each)) ? names.slice(0, 1) : []));
+  return { changed: namesOf(setup, changed), unread: namesOf(setup, left) };
 }
 
 /** What reads a variable may be out of the plans' sight: another role, or a key that only a real run knows. */

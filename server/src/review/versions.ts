@@ -3,7 +3,7 @@ import { playsLeftOut } from '../plan/query/plays';
 import type { Scenario } from '../plan/query/setup';
 import { diffAtAllCalls } from './all-calls';
 import { diffAtCall, type Diff, type VersionDiff } from './diff';
-import { diffMachines } from './machine-diffs';
+import { diffFurtherScenarios } from './further-scenarios';
 import { joinDiffs } from './merge';
 import { choosesPlays, diffOtherPlays } from './other-plays';
 
@@ -26,10 +26,10 @@ export function* diffTargets(old: Side, current: Side, scenario: Scenario): Gene
   return joinDiffs(yield* diffAllPlays(old, current, scenario));
 }
 
-/** One for each call, set of plays or set of machines. Unlike those of two targets, the calls of two versions of a role can be paired. */
+/** One for each call, set of plays or further scenario. Unlike those of two targets, the calls of two versions of a role can be paired. */
 export function* versionDiffs(old: Side, current: Side, scenario: Scenario): Generator<void, VersionDiff[]> {
   const diffs = yield* old && current?.setup.role ? diffAtAllCalls(old, current, scenario) : diffAllPlays(old, current, scenario);
-  return old && current ? [...diffs, ...(yield* diffMachines(old, current, scenario, diffs))] : diffs;
+  return old && current ? [...diffs, ...(yield* diffFurtherScenarios(old, current, scenario, diffs, diffAllPlays))] : diffs;
 }
 
 /** As `diffTargets`, for two versions of one. */

@@ -13,6 +13,7 @@ export {
   hostsOfOldFamilies,
   isChecked,
   isUncalledEntry,
+  mayComeFromCaller,
   ownInventory,
   rosterOf,
   targetAt,

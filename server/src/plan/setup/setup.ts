@@ -16,6 +16,7 @@ import { projectFor, type Project } from '../../project/project';
 import { looksLikeRole, type Role } from '../../project/role';
 import { findRole } from '../../project/role-lookup';
 import type { Workspace } from '../../project/workspace';
+import type { Fault } from '../scope/fault';
 import { fleetsOf } from './fleets';
 import { hostVariant } from './host-choice';
 import { chooseHosts, withoutUnmanageable, type ChosenHosts } from './hosts-of-target';
@@ -69,6 +70,11 @@ export function callSiteOn({ callSite, otherCallSites }: Setup, host: Host): Cal
 
 /** Whether it is another entry point than `main`, and the call site does not name it. */
 export const isUncalledEntry = ({ tasksFrom, callSite }: Setup): boolean => tasksFrom !== undefined && tasksFrom !== callSite?.tasksFrom;
+
+/** No call names this entry point, so whatever runs it, as by an include of its path, may have set the variable. */
+export function mayComeFromCaller(setup: Setup, { error }: Fault): boolean {
+  return isUncalledEntry(setup) && error?.undefined !== undefined && error.undefined.container === undefined;
+}
 
 /** The groups that a host starts in. In a playbook, those are the ones whose plays run on its system. */
 export const groupsOn = (setup: Setup, host: Host): readonly string[] => startingGroups(setup)(host);

@@ -118,6 +118,8 @@ export function filesReadBy(plan: HostPlan): Set<string> {
     for (const run of step.runs) for (const path of [sourceOf(step, run)?.path, ...(run.loaded ?? [])]) paths.add(path);
   }
   paths.add(plan.scope.hostScope.context.setup.path);
+  for (const { table } of new Set([...new Set(plan.steps.map(({ scope }) => scope.hostScope.play))].flat()))
+    for (const { location } of table.values()) paths.add(location?.file.path);
   for (const { node } of plan.unfollowed) paths.add(node.file.path);
   for (const frame of new Set(plan.steps.map(({ frame }) => frame))) {
     paths.add(frame.play?.node.file.path);

@@ -11,7 +11,7 @@ import { textOf } from '../../model/values';
 import type { Definition } from '../../model/variables';
 import { provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
 import { isNoLog, namesBehindArguments, type Binding } from '../../plan/query/scope';
-import { isUncalledEntry } from '../../plan/query/setup';
+import { mayComeFromCaller } from '../../plan/query/setup';
 import { allConditions, COMMAND_MODULES, type Fault, type Run, type Step } from '../../plan/query/steps';
 import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { findingsAt } from '../findings-at';
@@ -145,11 +145,6 @@ function repeatsAMiss(visit: Visit, { error }: Fault): boolean {
   return container instanceof Dict && earlierSteps(visit).some(({ runs, onFailure }) => onFailure === 'stops' && runs.some(missesIt));
 }
 
-/** No call names this entry point, so whatever runs it, as by an include of its path, may have set the variable. */
-function mayComeFromCaller({ setup }: RuleContext, { error }: Fault): boolean {
-  return isUncalledEntry(setup) && error?.undefined !== undefined && error.undefined.container === undefined;
-}
-
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
@@ -174,7 +169,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   // A value that only a variant tried, and that `argument_specs` refuses, is `dead-option`'s to report.
   if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && step.module === 'validate_argument_spec') return;
   if (severity === 'hint' && (isHidden || guards.length > 0 || step.onFailure !== 'stops' || fault.error?.cause === 'mandatory')) return;
-  if (severity === 'hint' && mayComeFromCaller(context, fault)) return;
+  if (severity === 'hint' && mayComeFromCaller(context.setup, fault)) return;
   const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
   const { node } = step.task;
   reportAt(context, visit, {

@@ -98,3 +98,49 @@ describe('the machines that a change reaches, where their systems are not declar
     expect(await headline(repo)).toMatch(/^a changes on 1 machine of db; changes on 4 machines of .* in all$/);
   });
 });
+
+describe.each(['playbooks/site.yml', 'roles/r', '.'])('rolecast diff %s where an extra var chooses the environment', (path) => {
+  const project = (varsFile) => `
+#- ansible.cfg
+[defaults]
+inventory = inventory
+roles_path = roles
+#- inventory/hosts.ini
+[web_trial]
+trial1
+[web_live]
+live1
+#- inventory/host_vars/live1.yml
+size: small
+#- playbooks/site.yml
+- hosts: web_{{ stage | default('trial') }}
+  vars_files: ["${varsFile}"]
+  roles: [r]
+${['env/', 'playbooks/vars/of-', 'playbooks/'].map((start) => `#- ${start}trial.yml\nword: old\n#- ${start}live.yml\nword: old\n`).join('')}#- roles/r/defaults/main.yml
+size: usual
+#- roles/r/tasks/main.yml
+- { name: Say, command: 'echo {{ word }} {{ size }}' }
+`;
+  const STAGE = "{{ stage | default('trial') }}";
+
+  it.each([
+    [`../env/${STAGE}.yml`, 'env/live.yml'],
+    [`of-${STAGE}.yml`, 'playbooks/vars/of-live.yml'],
+    [`{{ playbook_dir }}/${STAGE}.yml`, 'playbooks/live.yml'],
+  ])('shows a change to the vars file %s of another', async (varsFile, changed) => {
+    const { replace, rolecast } = repository(project(varsFile));
+    replace(changed, 'old', 'new');
+    const result = await rolecast('diff', path, '--base', 'HEAD', ...SYSTEMS);
+    expect(changesIn(result)).toEqual(["all hosts, with stage: live: ~ Say: command 'echo old usual' → 'echo new usual'"]);
+    expect(result.stdout).not.toContain('not loaded');
+    expect((await rolecast('diff', path, '--base', 'HEAD', '-e', 'stage=trial')).status).toBe(0);
+  });
+
+  it('shows a change to a machine of another', async () => {
+    const { replace, rolecast } = repository(project(`../env/${STAGE}.yml`));
+    replace('inventory/host_vars/live1.yml', 'small', 'large');
+    expect(changesIn(await rolecast('diff', path, '--base', 'HEAD', ...SYSTEMS))).toEqual([
+      `live1${path === 'roles/r' ? '' : ', with stage: live'}: ~ Say: command 'echo old small' → 'echo old large'`,
+    ]);
+  });
+});

@@ -1,15 +1,16 @@
-import { dirName, resolvePath } from '../base/paths';
+import { dirName } from '../base/paths';
 import { repr } from '../jinja/python';
-import { machineOf, ownInventory, type Scenario, type Setup } from '../plan/query/setup';
-import type { Analysis } from '../plan/query/analysis';
+import { ownInventory, type Scenario, type Setup } from '../plan/query/setup';
 import type { Inventory, InventoryVariable } from '../project/inventory';
-import { identityOf } from './changes';
-import { analyseForReview, analyseVersion, inventoryIn, isOutsideLimit, MAX_SINGLE_MACHINES } from './counterpart';
-import { diffAtCall, hasChanges, type VersionDiff } from './diff';
-import { choosesPlays } from './other-plays';
-import { unreadFiles } from './unseen';
+import { inventoryIn, MAX_SINGLE_MACHINES } from './counterpart';
 
 // A host stands for many machines, and has only the variables that they share. Where those of some change, these are compared by name.
+
+/** The choices that plan some machines, and the groups that these are in. */
+export interface Limit {
+  readonly choices: Scenario;
+  readonly groups: readonly string[];
+}
 
 const textOf = (vars: readonly InventoryVariable[]): string =>
   [...new Map(vars.map(({ name, value }) => [name, `${name} ${repr(value)}`])).values()].sort().join('\n');
@@ -33,7 +34,7 @@ function ownersOf(files: readonly string[], kind: 'host' | 'group', isOwnFolder:
 }
 
 /** For each inventory, the machines whose own variables have changed; and the groups, whose machines share plans where they are alike. */
-function limitsFor(old: Setup, { project, inventory }: Setup, unread: readonly string[]): Scenario[] {
+export function changedMachines(old: Setup, { project, inventory }: Setup, unread: readonly string[]): Limit[] {
   const all = inventory ? [inventory.paths] : (ownInventory(project)?.paths.map((path) => [path]) ?? []);
   const sources = all.flatMap((paths) => inventoryIn(project, paths) ?? []);
   return sources.flatMap(({ paths, folders, inventory: current }) => {
@@ -51,32 +52,10 @@ function limitsFor(old: Setup, { project, inventory }: Setup, unread: readonly s
     const ofGroups = [...new Set(groups.flatMap((group) => current.hostsOf(group)))].filter(
       (name) => isInBoth(name) && !hosts.includes(name),
     );
-    return [
-      { inventory: paths, limit: hosts.join(), eachMachine: hosts.length <= MAX_SINGLE_MACHINES },
-      { inventory: paths, limit: ofGroups.join() },
-    ].filter(({ limit }) => limit !== '');
+    const limitOf = (names: readonly string[], eachMachine: boolean): Limit[] => {
+      const ancestry = current.ancestry(names.flatMap((name) => current.hosts.get(name)?.groups ?? []));
+      return names.length > 0 ? [{ choices: { inventory: paths, limit: names.join(), eachMachine }, groups: ancestry }] : [];
+    };
+    return [...limitOf(hosts, hosts.length <= MAX_SINGLE_MACHINES), ...limitOf(ofGroups, false)];
   });
-}
-
-/** The machines that have a change which `known` do not show. `current` was made with `scenario`. */
-export function* diffMachines(
-  old: Analysis,
-  current: Analysis,
-  scenario: Scenario,
-  known: readonly VersionDiff[],
-): Generator<void, VersionDiff[]> {
-  const { project } = current.setup;
-  if (choosesPlays(project, current.setup.scenario)) return [];
-  const unread = unreadFiles(known.map(({ unseen }) => unseen)).map((name) => resolvePath(project.root, name));
-  const shown = new Set(known.flatMap(({ hosts }) => hosts.flatMap(({ deltas }) => deltas.map((delta) => identityOf(delta, false)))));
-  const diffs: VersionDiff[] = [];
-  for (const choices of limitsFor(old.setup, current.setup, unread)) {
-    const after = analyseForReview(current.setup, { ...scenario, ...choices });
-    if (isOutsideLimit(after)) continue;
-    const diff = yield* diffAtCall(analyseVersion(old.setup.project.workspace, after.setup), after);
-    const hosts = diff.hosts.map((host) => ({ ...host, deltas: host.deltas.filter((delta) => !shown.has(identityOf(delta, false))) }));
-    const changed = new Set(hosts.filter(hasChanges).map(({ host }) => machineOf(host)));
-    diffs.push({ ...diff, hosts: hosts.filter(({ host }) => changed.has(machineOf(host))), notes: [] });
-  }
-  return diffs;
 }
