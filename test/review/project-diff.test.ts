@@ -116,3 +116,10 @@ describe('rolecast diff of a project against a commit', () => {
     expect(stdout).toMatch(/… and \d+ more notes/);
   });
 });
+
+it("names a variable without effect in a project's all-clear, though only one playbook has it", async () => {
+  const { replace, diff } = start(PROJECT.replace('size: old', 'size: old\nunused: 1'));
+  replace('group_vars/db.yml', 'unused: 1', 'unused: 2');
+  const { status, stdout } = await diff();
+  expect([status, stdout]).toEqual([0, expect.stringContaining('Changed in value, with no effect in these plans: unused.')]);
+});

@@ -8,6 +8,7 @@ import { isTestFile, projectFor, type Project } from '../project/project';
 import { isExcluded } from '../rules/engine/filter';
 import { fittingTargets, targetsOf, type FileReference } from '../semantic/file-references';
 import { allFiles, fileReferencesIn, filesMentioning, placedKind } from '../semantic/files';
+import { lookedUpBy } from '../semantic/looked-up-files';
 import { isMeantAsPlaybook } from '../semantic/playbook-shape';
 import { isAnsibleFolder, isSameFile } from './options/changed-files';
 
@@ -18,6 +19,8 @@ export interface Affected {
   readonly targets: readonly string[];
   /** The changed files that are not Ansible's, and that none of Ansible's names. */
   readonly foreign: readonly string[];
+  /** The other changed files that are no part of a target. */
+  readonly loose: readonly string[];
 }
 
 /** The older and the newer version of a project. */
@@ -78,17 +81,23 @@ function usersIn(version: Project): User[] {
     .map((file) => {
       const project = around(version, file.path);
       const named = fileReferencesIn(project, file).flatMap((reference) => pathsNamedBy(project, reference));
-      return { path: file.path, text: file.text.replace(/(^|[ \t])#.*/gm, ''), named };
+      return { path: file.path, text: file.text.replace(/(^|[ \t])#.*/gm, ''), named: [...named, ...lookedUpBy(project, file)] };
     });
 }
 
-/** A module or lookup that Rolecast does not follow may take a file by its name, or any file of a role by a path. */
-function mayUse({ text, named }: User, unit: string, isRole: boolean): boolean {
-  const name = escapeRegExp(baseName(unit));
-  const spelt = isRole ? `(?:roles|\\.\\.)/(?:[\\w.-]+/)*${name}/` : `(?<![\\w.-])${name}(?![\\w.-])`;
-  return (
-    named.some((path) => isInside(unit, path) || isInside(path, unit)) || (text.includes(baseName(unit)) && new RegExp(spelt).test(text))
-  );
+/** A module that Rolecast does not follow may take a file by its name or its folder's, or any file of a role by a path. */
+function spellingOf(project: Project, unit: string, isRole: boolean): RegExp {
+  const [name = '', ...folders] = project.fromRoot(unit).split('/').slice(1).reverse().map(escapeRegExp);
+  if (isRole) return new RegExp(`(?:roles|\\.\\.)/(?:[\\w.-]+/)*${escapeRegExp(baseName(unit))}/`);
+  const ofFolders = folders
+    .filter((each) => !isAnsibleFolder(each))
+    .map((each) => `(?:/|src[:=] ?["']?)${each}(?!/?[\\w.-])|(?<![\\w.-])${each}/(?![\\w.-])`);
+  return new RegExp([`(?<![\\w.-])${name}(?![\\w.-])`, ...ofFolders].join('|'));
+}
+
+function usersOfUnit(users: readonly User[], unit: string, spelling: RegExp): User[] {
+  const overlaps = (path: string): boolean => isInside(unit, path) || isInside(path, unit);
+  return users.filter(({ path, text, named }) => path !== unit && (named.some(overlaps) || spelling.test(text)));
 }
 
 /** Of the roles and playbooks below `folder`. */
@@ -98,7 +107,7 @@ export function affectedTargets(versions: Versions, folder: string): Affected {
   const roles = inEither(versions, (project) => project.roles.map(({ path }) => path));
   const edited = new Set(changed.map((path) => unitOf(versions, path)));
   const users = changed.length > 0 ? versions.flatMap(usersIn) : [];
-  const usersOf = (unit: string): User[] => users.filter((user) => user.path !== unit && mayUse(user, unit, roles.includes(unit)));
+  const usersOf = (unit: string): User[] => usersOfUnit(users, unit, spellingOf(current, unit, roles.includes(unit)));
   const touched = new Set(edited);
   for (const unit of touched) for (const { path } of usersOf(unit)) touched.add(unitOf(versions, path));
 
@@ -117,6 +126,8 @@ export function affectedTargets(versions: Versions, folder: string): Affected {
     edited.has(role) || (!covered.has(role) && (isAllTouched || touched.has(role) || called.has(role)));
   const ofRoles = roles.filter((path) => isWanted(path) && !isTestFile(current, `${path}/tasks`) && isOpen(path));
   const targets = [...playbooks, ...ofRoles];
-  const isPlanned = (unit: string): boolean => targets.includes(unit) || isEverywhere(unit) || usersOf(unit).length > 0;
-  return { targets, foreign: changed.filter((path) => isInside(folder, path) && !isPlanned(unitOf(versions, path))) };
+  const outside = changed.filter((path) => isInside(folder, path) && !targets.includes(unitOf(versions, path)));
+  const isNamed = (unit: string): boolean => isEverywhere(unit) || usersOf(unit).length > 0;
+  const foreign = outside.filter((path) => !isNamed(unitOf(versions, path)));
+  return { targets, foreign, loose: outside.filter((path) => !foreign.includes(path)) };
 }

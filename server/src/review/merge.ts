@@ -80,7 +80,6 @@ function withoutRepeats(diffs: readonly VersionDiff[]): Diff[] {
 /** The same two versions, compared at several calls, in several plays or for several targets. */
 export function joinDiffs(diffs: readonly VersionDiff[]): Diff {
   const { hosts, problems, notes } = diffs[0] && diffs.length === 1 ? diffs[0] : mergeDiffs(withoutRepeats(diffs));
-  const isClear = isAllClear(hosts);
-  const unseen = diffs.map((each) => (isClear ? each.unseen : { ...each.unseen, unrun: [], unfollowed: [] }));
-  return { hosts, problems, notes: [...unseenNotes(unseen), ...notes] };
+  const unseen = diffs.map((each) => each.unseen);
+  return { hosts, problems, notes: [...unseenNotes(unseen, isAllClear(hosts)), ...notes] };
 }

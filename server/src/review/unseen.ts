@@ -88,14 +88,14 @@ export const unreadFiles = (all: readonly Unseen[]): string[] =>
   inAny(all, 'unread').filter((name) => all.every((each) => each.unread.includes(name) || !each.changed.includes(name)));
 
 /** The notes on what none of several diffs shows. */
-export function unseenNotes(all: readonly Unseen[]): string[] {
-  const idle = inAny(all, 'idle').filter((name) => all.every((each) => each.idle.includes(name)));
+export function unseenNotes(all: readonly Unseen[], isAllClear: boolean): string[] {
+  const idle = inAny(all, 'idle').filter((name) => isAllClear || all.every((each) => each.idle.includes(name)));
   const note = (names: readonly string[], words: string): string[] =>
     names.length > 0 ? [`${words}: ${firstFew(names, MAX_LISTED)}.`] : [];
   return [
     ...note(unreadFiles(all), 'Changed, and not loaded, rendered or copied on these hosts'),
     ...note(idle, 'Changed in value, with no effect in these plans'),
-    ...note(inAny(all, 'unrun'), 'Changed, and ruled out on these hosts'),
-    ...note(inAny(all, 'unfollowed'), 'Not followed'),
+    ...note(isAllClear ? inAny(all, 'unrun') : [], 'Changed, and ruled out on these hosts'),
+    ...note(isAllClear ? inAny(all, 'unfollowed') : [], 'Not followed'),
   ];
 }

@@ -135,6 +135,7 @@ function variableWording({ before, after }: Pick<VariableDelta, 'before' | 'afte
 const OPAQUE: Partial<Record<PossibleDelta['of'], string>> = {
   plugin: 'is a plugin, which Rolecast does not run',
   encrypted: 'is encrypted',
+  lookup: 'is named in a lookup that Rolecast does not run',
   settings: 'plans follow only some of its settings',
   input: 'may be for a role that is not in the project',
 };

@@ -12,18 +12,19 @@ import type { HostPlan, Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import { sourcesBelow } from '../../project/source-files';
 import { hasYamlExtension } from '../../project/yaml-files';
+import { lookedUpBy } from '../../semantic/looked-up-files';
 import type { Plans } from '../compare';
 import { digest } from '../residuals/residual';
 import type { Redefinitions } from './redefinitions';
-import { behindOpenNames, behindSkippedTasks } from './untaken-files';
+import { behindOpenNames, behindSkippedTasks, belowSpeltNames } from './untaken-files';
 
 /** A file that differs between two versions in more than its layout, or that reads a variable which does. */
 export interface ChangedFile {
   /** In the newer version, whether or not that has it. */
   readonly path: string;
   readonly oldPath: string;
-  /** No plan can look into a plugin or an encrypted file, or follows all the `settings` of ansible.cfg. */
-  readonly kind: 'plugin' | 'encrypted' | 'settings' | 'reader' | 'other';
+  /** No plan can look into a plugin or an encrypted file, or follows every `lookup` or all the `settings` of ansible.cfg. */
+  readonly kind: 'plugin' | 'encrypted' | 'lookup' | 'settings' | 'reader' | 'other';
   /** Of a `reader`: the changed variable. */
   readonly variable?: string | undefined;
 }
@@ -57,6 +58,14 @@ function changedSettings(...projects: readonly Project[]): ChangedFile[] {
   );
   const path = projects.findLast(({ ansibleConfig }) => ansibleConfig?.file)?.ansibleConfig?.file?.path;
   return old === current || path === undefined ? [] : [{ path, oldPath: path, kind: 'settings' }];
+}
+
+/** Among the files that the lookups in some code read. */
+function changedLookups(before: Setup, after: Setup, code: readonly string[]): ChangedFile[] {
+  const files = after.project.readAll([...new Set(code)]);
+  const paths = new Set([before, after].flatMap(({ project }) => files.flatMap((file) => lookedUpBy(project, file))));
+  const all = [...paths].map((path): ChangedFile => ({ path, oldPath: path, kind: 'lookup' }));
+  return all.filter((file) => !isSameFile(before.project, after.project, file));
 }
 
 interface Candidate extends Pick<ChangedFile, 'path' | 'oldPath'> {
@@ -97,12 +106,21 @@ export function changedFiles(before: Setup, after: Setup, all: readonly Plans[],
       return [...names].map((name): Candidate => ({ path: joinPath(folder, name), oldPath: joinPath(oldFolder, name), part }));
     });
   });
-  const loose = [...skipped.files, ...behindOpenNames(after, plans)].map((path): Candidate => ({ path, oldPath: path, part: 'tasks' }));
+  const spelt = belowSpeltNames(all.flatMap((each) => [each.before, each.after]));
+  const loose = [...skipped.files, ...behindOpenNames(after, plans), ...spelt].map((path): Candidate => ({
+    path,
+    oldPath: path,
+    part: 'tasks',
+  }));
   const candidates = new Map([...loose, ...inFolders].map((each) => [each.path, each]));
+  const code = [...playbooks, ...skipped.files, ...inFolders.flatMap(({ path, part }) => (part === 'files' ? [] : path))];
+  const lookedUp = changedLookups(before, after, [...code, ...plans.flatMap((plan) => [...filesReadBy(plan)])]);
+  for (const { path } of lookedUp) candidates.delete(path);
   return [
     ...changedSettings(before.project, after.project),
     ...ofPlaybooks.filter((file) => !isSameFile(before.project, after.project, file)),
     ...[...candidates.values()].flatMap((paths) => changeOf(before, after, paths, redefinitions)),
+    ...lookedUp,
   ];
 }
 

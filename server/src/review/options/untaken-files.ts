@@ -8,7 +8,7 @@ import { whyUnfollowed, type HostPlan, type Run, type Step } from '../../plan/qu
 import type { Role } from '../../project/role';
 import { hasYamlExtension } from '../../project/yaml-files';
 import { fittingTargets, referencesIn, targetsOf, type FileReference } from '../../semantic/file-references';
-import { nameArgumentOf } from './file-reach';
+import { filesSpeltBy, nameArgumentOf } from './file-reach';
 
 // Files that a real run may take in, though the plans have not.
 
@@ -58,3 +58,8 @@ export function behindOpenNames({ project }: Setup, plans: readonly HostPlan[]):
   const patterns = [...names].map((name) => name.replace(/\/+/g, '/').split(UNKNOWN_PART)).filter((parts) => /\w/.test(parts.at(-1) ?? ''));
   return patterns.length === 0 ? [] : project.files.filter((path) => patterns.some((parts) => fitsParts(parts, path)));
 }
+
+/** The files that a task's name leads to, wherever they lie in the project, and that no plan looks into. */
+export const belowSpeltNames = (plans: readonly HostPlan[]): string[] => [
+  ...new Set(plans.flatMap(({ steps }) => steps.flatMap(filesSpeltBy))),
+];
