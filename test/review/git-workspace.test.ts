@@ -67,6 +67,23 @@ describe('a workspace at a git ref', { timeout: 60_000 }, () => {
     expect(old.kind(`${top}/loop`)).toBeUndefined();
   });
 
+  it.each([
+    ['true', '', 'old\r\n'],
+    ['input', '', 'old\r\n'],
+    ['false', '*.txt eol=crlf', 'old\r\n'],
+    ['false', '* text=auto', 'old\r\n'],
+    ['false', '', 'old\n'],
+    ['true', '*.txt -text', 'old\n'],
+  ])('has the line ends of the disk where git would not store them: autocrlf %s, attributes "%s"', async (autocrlf, attributes, text) => {
+    const { top, git, put } = repository(PROJECT);
+    git('config', 'core.autocrlf', autocrlf);
+    put('.gitattributes', attributes);
+    put('roles/web/files/naïve name.txt', 'new\r\n');
+    const workspace = await at(top);
+    expect(workspace.source(`${top}/roles/web/files/naïve name.txt`)?.text).toBe(text);
+    expect(workspace.source(`${top}/roles/web/tasks/main.yml`)?.text).toBe('- ping:\n');
+  });
+
   it('takes tags and searches, and never takes a ref for an option', async () => {
     const { top, git } = repository(PROJECT);
     git('tag', '-am', 'One', 'v1');

@@ -108,12 +108,23 @@ describe('rolecast diff of a project against a commit', () => {
   });
 
   it.each(['text', 'markdown'])('counts the notes that %s leaves out, and puts new gaps first', async (format) => {
-    const roles = (count) => `- { hosts: web, roles: [${Array.from({ length: count }, (_, at) => `absent${at}`)}] }`;
-    const { put, diff } = start(`${PROJECT}#- more.yml\n${roles(12)}`);
-    put('more.yml', roles(13));
+    const imports = (count) => Array.from({ length: count }, (_, at) => `- import_playbook: '{{ base }}/absent${at}.yml'\n`).join('');
+    const { put, diff } = start(`${PROJECT}#- more.yml\n- { hosts: web, roles: [web] }\n${imports(12)}`);
+    put('more.yml', `- { hosts: web, roles: [web] }\n${imports(13)}`);
     const { stdout } = await diff('--format', format);
     expect(stdout.match(/Not planned.*/g)[0]).toContain('absent12');
     expect(stdout).toMatch(/… and \d+ more notes/);
+  });
+
+  it('gives one note to the roles that both versions lack, and one to their encrypted files', async () => {
+    const vault = (name) => `#- group_vars/all/${name}.yml\n$ANSIBLE_VAULT;1.1;AES256\n3030\n`;
+    const { replace, diff } = start(`${PROJECT}${vault('keys')}${vault('users')}#- more.yml\n- { hosts: web, roles: [ntp, swap] }`);
+    replace('more.yml', 'swap', 'swap, mail');
+    expect(JSON.parse((await diff('--format', 'json')).stdout).notes).toEqual([
+      'Not planned in working tree: more.yml:1: What follows may depend on the role mail, which is not in the project.',
+      'Encrypted, and taken to define only names that nothing else defines: keys.yml, users.yml.',
+      'Roles that are not in the project, on which later tasks may depend: ntp, swap.',
+    ]);
   });
 });
 

@@ -109,10 +109,16 @@ const homesOf = perObject(({ redirects = {} }: CollectionTable) => {
   return homes;
 });
 
+/** The collection to which ansible-core leads a module's short name. */
+export function homeOfModule(name: string): string | undefined {
+  const table = collectionTable(CORE);
+  return table && homesOf(table).get(`module ${name}`);
+}
+
 /** Whether any release of ansible-core has a module of this name, or leads it to a collection. */
 export function isKnownToCore(name: string): boolean {
   const table = collectionTable(CORE);
-  return !!table && (homesOf(table).has(`module ${name}`) || !!own(table.plugins, `module ${name}`) || !!own(table.modules, name));
+  return !!table && (homeOfModule(name) !== undefined || !!own(table.plugins, `module ${name}`) || !!own(table.modules, name));
 }
 
 export interface Plugin {

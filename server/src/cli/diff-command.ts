@@ -1,10 +1,10 @@
 import { InputError } from '../base/errors';
-import { baseName, fileAndLine, isAbsolutePath, isInside, relativePath, resolvePath } from '../base/paths';
+import { baseName, isAbsolutePath, isInside, relativePath, resolvePath } from '../base/paths';
 import { workspaceAtRef } from '../git/git-workspace';
 import { analyse, finish, type Analysis } from '../plan/query/analysis';
 import { analyseForReview, analyseLike, analyseVersion, targetIn } from '../review/counterpart';
-import type { Problem } from '../plan/query/steps';
 import { isAllClear, type Diff } from '../review/diff';
+import { gapNotes, onlyIn } from '../review/gaps';
 import { projectMove, targetMove, type Move } from '../review/moves';
 import { projectDiff } from '../review/project-diff';
 import { targetAt, withConfig, type Scenario, type Setup } from '../plan/query/setup';
@@ -122,18 +122,6 @@ function ofMove({ workspace, path, scenario, cwd }: Request, move: Move): Compar
     isMove: true,
     title: target.role?.name ?? relativePath(target.project.root, path),
   };
-}
-
-const onlyIn = (own: readonly Problem[], other: readonly Problem[]): Problem[] =>
-  own.filter(({ message }) => !other.some((each) => each.message === message));
-
-/** A part that is missing from a plan would pass for a change, or hide one. */
-function gapNotes({ problems, before, after }: Comparison, cwd: string): string[] {
-  const notes = (side: string, some: readonly Problem[]): string[] =>
-    some.map(({ location, message }) => `Not planned${side}: ${fileAndLine(cwd, location)}: ${message}`);
-  const [fresh, old] = [onlyIn(problems.after, problems.before), onlyIn(problems.before, problems.after)];
-  const lasting = onlyIn(problems.after, fresh);
-  return [...new Set([...notes(` in ${after}`, fresh), ...notes(` in ${before}`, old), ...notes('', lasting)])];
 }
 
 export const diff: Command = async (args, terminal) => {

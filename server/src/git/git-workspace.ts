@@ -7,6 +7,7 @@ import { projectFor } from '../project/project';
 import { Workspace } from '../project/workspace';
 import { git, GitError, gitLine, gitRecords, readBlobNow, readBlobs } from './git';
 import { GitFileSystem, type TreeEntry } from './git-file-system';
+import { normalisedFiles, withLineEndsOf } from './line-ends';
 
 /** Up to this much of the files that plans mostly need is read at once. Any other costs a process, if it has changed since. */
 const PRELOAD_BYTES = 64 * 1024 * 1024;
@@ -101,6 +102,7 @@ export async function workspaceAtRef(
   const top = await topOf(workspace, path);
   const { root, config, configFolder, configPath } = projectFor(workspace, path);
   const [{ entries, blobs }, dependencies] = await Promise.all([readTree(top, ref, workspace.realPath(root)), dependenciesOf(top)]);
+  const normalised = await normalisedFiles(top, entries);
   const ofConfig = [...config.customHosts.values()].flatMap(({ file }) => file ?? []).concat(config.hosts ?? []);
   const kept = [...fallbacks, ...ofConfig.map((name) => resolvePath(configFolder, name))].flatMap(
     (each) => workspace.fileSystem.realPath(each) ?? [],
@@ -109,7 +111,10 @@ export async function workspaceAtRef(
     top,
     entries,
     fromDisk: [...dependencies, ...kept],
-    blob: (entry) => blobs.get(entry.id) ?? unchangedBytes(workspace.fileSystem, entry) ?? readBlobNow(top, entry.id),
+    blob: (entry) => {
+      const bytes = blobs.get(entry.id) ?? unchangedBytes(workspace.fileSystem, entry) ?? readBlobNow(top, entry.id);
+      return bytes && normalised.has(entry.path) ? withLineEndsOf(workspace.fileSystem.read(entry.path), bytes) : bytes;
+    },
   });
   if (fileSystem.isOnDisk(workspace.realPath(path)))
     throw new InputError(`${path} is not tracked by git, so "${ref}" has no version of it.`);

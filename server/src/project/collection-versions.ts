@@ -3,9 +3,10 @@ import { perObject } from '../base/cache';
 import { baseName } from '../base/paths';
 import type { Location } from '../base/source';
 import { compareVersions } from '../base/versions';
-import { itemsOf, mapOf, textOf } from '../model/values';
-import type { YamlNode } from '../yaml/nodes';
+import { mapOf, textOf } from '../model/values';
+import type { YamlDocument, YamlNode } from '../yaml/nodes';
 import { isTestFile, type Project } from './project';
+import { requirementFiles, requirementsIn } from './requirements';
 
 export interface VersionRange {
   readonly least: string;
@@ -37,30 +38,20 @@ function rangeOf(node: YamlNode): VersionRange {
   return { least, most, location: node };
 }
 
-function rangesIn(project: Project, path: string): [string, VersionRange][] {
-  const root = mapOf(project.load(path)?.root);
-  const entry = (name: string | undefined, version: YamlNode | undefined): [string, VersionRange][] =>
-    name !== undefined && version ? [[name, rangeOf(version)]] : [];
-  // A collection that is checked out of git is named by its URL.
-  const nameOf = (node: YamlNode | undefined): string | undefined => /(\w+\.\w+?)(?:\.git)?\/?$/.exec(textOf(node) ?? '')?.[1];
-  const installed = mapOf(root?.get('collection_info'));
-  if (installed) return entry(`${textOf(installed.get('namespace'))}.${textOf(installed.get('name'))}`, installed.get('version'));
-  const dependencies = baseName(path) === 'galaxy.yml' ? (mapOf(root?.get('dependencies'))?.entries ?? []) : [];
-  return [
-    ...dependencies.flatMap(({ key, value }) => entry(textOf(key), value)),
-    ...itemsOf(root?.get('collections')).flatMap((item) => entry(nameOf(mapOf(item)?.get('name')), mapOf(item)?.get('version'))),
-  ];
+function rangesIn(document: YamlDocument): [string, VersionRange][] {
+  const installed = mapOf(mapOf(document.root)?.get('collection_info'));
+  const collections = installed
+    ? [{ name: `${textOf(installed.get('namespace'))}.${textOf(installed.get('name'))}`, version: installed.get('version') }]
+    : requirementsIn(document).filter(({ kind }) => kind === 'collection');
+  return collections.flatMap(({ name, version }) => (version ? [[name, rangeOf(version)]] : []));
 }
 
-const requirementFiles = perObject((paths: readonly string[]) =>
-  paths.filter((path) => /(requirements[^/]*\.ya?ml|\/galaxy\.yml|\/MANIFEST\.json)$/.test(path)),
-);
+const manifestsAmong = perObject((paths: readonly string[]) => paths.filter((path) => baseName(path) === 'MANIFEST.json'));
 
 /** By collection. A copy that is installed in the project counts first, then the requirements file that is nearest to its root. */
 export function requiredCollections(project: Project): ReadonlyMap<string, VersionRange> {
-  const rank = (path: string): number => (baseName(path) === 'MANIFEST.json' ? 0 : path.split('/').length);
-  const ranked = requirementFiles(project.files)
-    .filter((path) => !isTestFile(project, path))
-    .sort((a, b) => rank(b) - rank(a));
-  return new Map(ranked.flatMap((path) => rangesIn(project, path)));
+  const depthOf = ({ file }: YamlDocument): number => file.path.split('/').length;
+  const manifests = manifestsAmong(project.files).flatMap((path) => project.load(path) ?? []);
+  const ranked = [...requirementFiles(project).sort((a, b) => depthOf(b) - depthOf(a)), ...manifests];
+  return new Map(ranked.filter(({ file }) => !isTestFile(project, file.path)).flatMap(rangesIn));
 }

@@ -1,27 +1,13 @@
 import { perObject } from '../base/cache';
 import { baseName, dirName, isInside, joinPath, resolvePath } from '../base/paths';
-import { itemsOf, mapOf, textOf } from '../model/values';
-import type { YamlDocument } from '../yaml/nodes';
 import type { Project } from './project';
 import { ancestorsOf, holdsRoles } from './project-root';
+import { requirementFiles, requirementsIn } from './requirements';
 import { looksLikeRole, type Role } from './role';
 
-/** The folders into which `ansible-galaxy` installs the roles of a requirements file. */
-const requiredNames = perObject(({ root }: YamlDocument) =>
-  itemsOf(mapOf(root) ? mapOf(root)?.get('roles') : root).flatMap((item) => {
-    const written = textOf(mapOf(item)?.get('name')) ?? textOf(mapOf(item)?.get('src') ?? item);
-    const [source = '', , name] = written?.split(',') ?? [];
-    return source === '' ? [] : [name ?? baseName(source).replace(/\.(git|tar\.gz)$/, '')];
-  }),
-);
-
-const requirementFiles = perObject((project: Project) =>
-  project.files.filter((path) => /(requirements|galaxy)[^/]*\.ya?ml$/.test(baseName(path))),
-);
-
 function requiredRoles(project: Project): Set<string> {
-  const documents = requirementFiles(project).flatMap((path) => (path.includes('/molecule/') ? [] : (project.load(path) ?? [])));
-  return new Set(documents.flatMap(requiredNames));
+  const documents = requirementFiles(project).filter(({ file }) => !file.path.includes('/molecule/'));
+  return new Set(documents.flatMap(requirementsIn).flatMap(({ kind, name }) => (kind === 'role' ? name : [])));
 }
 
 const submodules = perObject(({ workspace, root }: Project) =>

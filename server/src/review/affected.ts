@@ -5,11 +5,13 @@ import { ownInventory } from '../plan/query/setup';
 import { mainPlaybooks } from '../project/call-graph';
 import { callSitesIn } from '../project/call-sites';
 import { isTestFile, projectFor, type Project } from '../project/project';
+import type { Requirement } from '../project/requirements';
 import { isExcluded } from '../rules/engine/filter';
 import { fittingTargets, targetsOf, type FileReference } from '../semantic/file-references';
 import { allFiles, fileReferencesIn, filesMentioning, placedKind } from '../semantic/files';
 import { lookedUpBy } from '../semantic/looked-up-files';
 import { isMeantAsPlaybook } from '../semantic/playbook-shape';
+import { changedRequirements } from './changed-requirements';
 import { isAnsibleFolder, isSameFile } from './options/changed-files';
 
 // Which roles and playbooks a change may affect, going by what their files name. A doubt counts as a yes: it only costs a comparison.
@@ -37,6 +39,11 @@ function changedPaths([old, current]: Versions): string[] {
     return was !== undefined && is !== undefined && Buffer.compare(was, is) === 0;
   };
   return inEither([old, current], allFiles).filter((path) => !hasSameBytes(path) && !isSameFile(old, current, { path, oldPath: path }));
+}
+
+function requirementsChangedIn([old, current]: Versions, changed: readonly string[]): Requirement[] {
+  const roots = new Set(changed.map((path) => around(current, path).root));
+  return [...roots].flatMap((root) => changedRequirements(around(old, root), around(current, root)));
 }
 
 /** The folder of the role that a file is a part of, or else the file. */
@@ -108,11 +115,14 @@ export function affectedTargets(versions: Versions, folder: string): Affected {
   const edited = new Set(changed.map((path) => unitOf(versions, path)));
   const users = changed.length > 0 ? versions.flatMap(usersIn) : [];
   const usersOf = (unit: string): User[] => usersOfUnit(users, unit, spellingOf(current, unit, roles.includes(unit)));
-  const touched = new Set(edited);
+  const required = requirementsChangedIn(versions, changed);
+  const callers = users.filter(({ text }) => required.some(({ name }) => text.includes(name)));
+  const touched = new Set([...edited, ...callers.map(({ path }) => unitOf(versions, path))]);
   for (const unit of touched) for (const { path } of usersOf(unit)) touched.add(unitOf(versions, path));
 
   const isEverywhere = (unit: string): boolean => !roles.includes(unit) && versions.some((version) => isAmbient(version, unit));
-  const isAllTouched = [...touched].some(isEverywhere);
+  // A collection's modules may go by their short names.
+  const isAllTouched = [...touched].some(isEverywhere) || required.some(({ kind }) => kind === 'collection');
   const isWanted = (path: string): boolean => isInside(folder, path) && !isExcluded(current, path);
   const calledBy = (some: readonly string[]): Set<string> =>
     new Set(
@@ -127,7 +137,8 @@ export function affectedTargets(versions: Versions, folder: string): Affected {
   const ofRoles = roles.filter((path) => isWanted(path) && !isTestFile(current, `${path}/tasks`) && isOpen(path));
   const targets = [...playbooks, ...ofRoles];
   const outside = changed.filter((path) => isInside(folder, path) && !targets.includes(unitOf(versions, path)));
-  const isNamed = (unit: string): boolean => isEverywhere(unit) || usersOf(unit).length > 0;
+  const isNamed = (unit: string): boolean =>
+    isEverywhere(unit) || usersOf(unit).length > 0 || required.some(({ node }) => node.file.path === unit);
   const foreign = outside.filter((path) => !isNamed(unitOf(versions, path)));
   return { targets, foreign, loose: outside.filter((path) => !foreign.includes(path)) };
 }

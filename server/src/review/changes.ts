@@ -96,7 +96,7 @@ export interface FindingDelta extends Placed {
 export interface PossibleDelta extends Placed {
   readonly kind: 'possible';
   /** A `call` is one that is not followed, and an `input` is a variable that only a role outside the project may read. */
-  readonly of: 'task' | 'variable' | 'file' | 'plugin' | 'encrypted' | 'lookup' | 'settings' | 'call' | 'input';
+  readonly of: 'task' | 'variable' | 'file' | 'plugin' | 'encrypted' | 'lookup' | 'settings' | 'call' | 'input' | 'requirement';
   /** The variables whose values decide whether it makes a difference. */
   readonly variables: readonly string[];
 }

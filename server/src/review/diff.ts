@@ -11,6 +11,7 @@ import { problemsOf } from '../plan/query/plan-json';
 import type { HostPlan, Problem, Step } from '../plan/query/steps';
 import { describeAssumption, isHostChange } from '../plan/query/variants';
 import { changedFiles, type ChangedFile } from './options/changed-files';
+import { changedRequirements, requirementDeltas } from './changed-requirements';
 import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes';
 import { comparePlans, type PlanDifference } from './compare';
 import { findingDeltas, findingsOf, isNoRepeat } from './finding-changes';
@@ -144,6 +145,7 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
   const redefinitions = new Redefinitions(before && after ? differences : []);
   const files = before && after ? changedFiles(before.setup, after.setup, differences, redefinitions) : [];
   redefinitions.addFiles(files.flatMap(({ path }) => (/\/(templates|files)\//.test(path) ? path : [])));
+  const requirements = before && after ? changedRequirements(before.setup.project, after.setup.project) : [];
   // What only one side has is all a change. Its options are searched only if the defaults run nothing.
   const isSearched = (before && after) !== undefined || differences.every((each) => deltasOf(each).length === 0);
   const searched = isSearched ? yield* searchOptions([before?.setup, after?.setup], differences, files, redefinitions) : undefined;
@@ -154,6 +156,7 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
       ...(search ? deltasBehindOptions(search, deltas) : []),
       ...opaqueDeltas(setup, files),
       ...unfollowedDeltas(difference, redefinitions),
+      ...requirementDeltas(difference.after, requirements),
     ];
   });
   const touched = [

@@ -143,6 +143,7 @@ const OPAQUE: Partial<Record<PossibleDelta['of'], string>> = {
 function possibleWording({ of, variables, isGone }: PossibleDelta): Wording {
   const opaque = OPAQUE[of];
   if (opaque) return { mark: '?', detail: [` ${isGone ? 'is gone' : 'has changed'}, and ${opaque}`] };
+  if (of === 'requirement') return { mark: '?', detail: [' is required at another version or source, which Rolecast does not fetch'] };
   if (of === 'call') return { mark: '?', detail: [` is not followed, and its call ${isGone ? 'is gone' : 'is new or has changed'}`] };
   const names = firstFew(
     variables.map((name) => `\`${name}\``),

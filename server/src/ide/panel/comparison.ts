@@ -5,6 +5,7 @@ import type { Project } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import { analyseForReview, analyseLike, analyseVersion } from '../../review/counterpart';
 import type { Diff } from '../../review/diff';
+import { gapNotes } from '../../review/gaps';
 import { targetMove } from '../../review/moves';
 import { countBreaks, headline, sectionsOf, type Line } from '../../review/report';
 import { diffTargets, diffVersions } from '../../review/versions';
@@ -42,14 +43,8 @@ function viewOf({ workspace, root }: Project, before: string, after: string, dif
       changes: lines.map(changeOf),
     })),
   }));
-  const problems = [
-    ...new Set(
-      [...diff.problems.before, ...diff.problems.after].map(
-        ({ location, message }) => `Not compared: ${fileAndLine(root, location)}: ${message}`,
-      ),
-    ),
-  ];
-  return { before, after, headline: headline(diff, isMove), notes: [...diff.notes, ...problems], sections, files };
+  const notes = [...diff.notes, ...gapNotes({ problems: diff.problems, before, after }, root)];
+  return { before, after, headline: headline(diff, isMove), notes, sections, files };
 }
 
 /** `atRef` is the project as it was at the ref of a comparison with git. It yields after each plan. */

@@ -24,7 +24,7 @@ export interface Refusal extends Pick<Problem, 'location' | 'reason'> {
   readonly aborts: boolean;
 }
 
-type Details = Partial<Pick<Refusal, 'aborts'> & Pick<Problem, 'stepsBefore' | 'tooEarly'>>;
+type Details = Partial<Pick<Refusal, 'aborts'> & Pick<Problem, 'stepsBefore' | 'tooEarly' | 'unseen'>>;
 
 export function initialState(context: PlanContext, host: Host): HostState {
   const { inventory } = context.setup;
@@ -89,13 +89,18 @@ export class HostRun {
     return this.project.load(path);
   }
 
-  report(kind: Problem['kind'], location: Location, text: string, { aborts = true, stepsBefore = 0, tooEarly }: Details = {}): void {
+  report(
+    kind: Problem['kind'],
+    location: Location,
+    text: string,
+    { aborts = true, stepsBefore = 0, tooEarly, unseen }: Details = {},
+  ): void {
     const reason = asSentence(text);
     const isIncluded = this.refusals !== undefined;
     const message = kind === 'refused' ? `Ansible refuses to ${refusedDeed({ isIncluded, stepsBefore })}: ${reason}` : text;
     if (kind === 'refused') this.refusals?.push({ location, reason, aborts });
     if (!this.problems.some((each) => each.location.start === location.start && each.message === message))
-      this.problems.push({ kind, location, reason, message, isIncluded, stepsBefore, tooEarly });
+      this.problems.push({ kind, location, reason, message, isIncluded, stepsBefore, tooEarly, unseen });
   }
 
   /** For what Ansible reads only as a play starts. The plays before it have run by then. */
