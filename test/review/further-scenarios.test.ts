@@ -144,3 +144,14 @@ size: usual
     ]);
   });
 });
+
+it.each([
+  ['web1\ndb1', 'changes on 1 machine of lead'],
+  ['db1', 'only with other options'],
+])('counts the machines of a play that are in the group which a change is behind: %j', async (leaders, headline) => {
+  const fixture = CONFIGURED.replace('[lead]\nweb1', `[lead]\n${leaders}`).replace('roles: [r]', 'roles: [r], tasks: [apt: { name: vim }]');
+  const { replace, rolecast } = repository(fixture);
+  replace('roles/r/tasks/main.yml', 'echo lead', 'echo first');
+  const { stdout } = await rolecast('diff', 'site.yml', '--base', 'HEAD');
+  expect(stdout.split('\n')[0]).toContain(headline);
+});

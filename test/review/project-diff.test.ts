@@ -1,3 +1,4 @@
+import { symlinkSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { repository } from './support/repository';
 
@@ -133,4 +134,23 @@ it("names a variable without effect in a project's all-clear, though only one pl
   replace('group_vars/db.yml', 'unused: 1', 'unused: 2');
   const { status, stdout } = await diff();
   expect([status, stdout]).toEqual([0, expect.stringContaining('Changed in value, with no effect in these plans: unused.')]);
+});
+
+it.each([
+  ['new.yml', 'Tasks\n  debian-12: + Need a user (fails: '],
+  ['web.yml', 'Newly breaks\n  debian-12: ✗ Need a user now fails'],
+])('takes a guard on an input for a break only where something ran before: %s', async (path, line) => {
+  const { put, diff } = start();
+  put(path, '- { hosts: web, tasks: [{ name: Need a user, assert: { that: user is defined } }] }');
+  const { stdout } = await diff();
+  expect(stdout).toContain(line);
+  expect(stdout.includes('new failures')).toBe(path === 'web.yml');
+});
+
+it('names a changed file once, though a linked folder gives it two names', async () => {
+  const { top, put, commit, diff } = start(`${PROJECT}#- group_vars/idle.yml\nsize: old\n#- more/site.yml\n- { hosts: web, roles: [web] }`);
+  symlinkSync('../group_vars', `${top}/more/group_vars`);
+  commit();
+  put('group_vars/idle.yml', 'size: new');
+  expect((await diff()).stdout.match(/idle\.yml/g)).toHaveLength(1);
 });

@@ -70,3 +70,19 @@ it('takes no address for a file', async () => {
   replace('files/spare.txt', 'old', 'new');
   expect((await rolecast('diff', '.', '--base', 'HEAD', '--host', 'debian-12')).status).toBe(0);
 });
+
+it("gives no file's name to the list that a task loops over", async () => {
+  const { replace, rolecast } = repository(`
+#- roles/r/defaults/main.yml
+sites: []
+#- roles/r/tasks/main.yml
+- { name: Write, template: { src: '{{ item }}.j2', dest: /etc/site }, with_items: '{{ sites }}' }
+#- roles/r/templates/proxy.j2
+old
+`);
+  replace('roles/r/templates/proxy.j2', 'old', 'new');
+  const { status, stdout } = await rolecast('diff', 'roles/r', '--base', 'HEAD', '--host', 'debian-12');
+  expect(status).toBe(1);
+  expect(stdout).toContain('proxy.j2 has changed, which could show with other values of sites');
+  expect(stdout).not.toContain('sites: proxy');
+});

@@ -45,6 +45,8 @@ export interface TaskDelta extends Placed {
   readonly reason: string | undefined;
   /** Whether its failure ends a real run. The plan, and so the comparison, goes on. */
   readonly stopsRun: boolean;
+  /** An `assert` or `fail` of a role or playbook that is new. It turns away nothing that worked before. */
+  readonly isFirstGuard: boolean;
   readonly isHandler: boolean;
   /** Whether the absent side does run such a task, only less often. */
   readonly isRepeat: boolean;
@@ -203,6 +205,7 @@ function taskDeltas({ title: name, before, after, fields, isMoved }: TaskChange,
     after: after && verdictOf(after),
     reason: isAlike ? undefined : reasonFor(after),
     stopsRun: after !== undefined && after === fatalStepOf(plans.after),
+    isFirstGuard: plans.before.steps.length === 0 && after?.deciding.fault?.kind === 'guard',
     isHandler: step.frame.inHandlers,
     isRepeat: !(before && after) && other.steps.some((each) => each.verdict !== 'skipped' && isSameTask(each, step)),
     oldName,

@@ -16,9 +16,9 @@ import { deltasOf, identityOf, type Delta, type PossibleDelta } from './changes'
 import { comparePlans, type PlanDifference } from './compare';
 import { findingDeltas, findingsOf, isNoRepeat } from './finding-changes';
 import { Redefinitions } from './options/redefinitions';
-import { searchOptions, type HostSearch } from './options/search';
+import { searchOptions, type HostSearch, type Trial } from './options/search';
 import { otherSystemNotes } from './other-systems';
-import { reachOf, type Reach } from './reach';
+import { joinReaches, reachOf, type Reach } from './reach';
 import { missingFiles } from './release-files';
 import { unfollowedDeltas } from './unfollowed';
 import { NOTHING_UNSEEN, unseenCode, unseenFiles, type Unseen } from './unseen';
@@ -79,7 +79,7 @@ function handlersFired({ after, tasks, files, packages }: PlanDifference): strin
   return [...new Set(handlers.map(({ task }) => taskTitle(task)))];
 }
 
-function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Delta[]): HostDiff {
+function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Delta[], trials: readonly Trial[] = []): HostDiff {
   const { before, after } = difference;
   const { machines } = hostInfo(setup, after.host);
   const from = systemIdOf(before.host) === systemIdOf(after.host) ? undefined : before.host;
@@ -88,7 +88,7 @@ function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Del
     host: after.host,
     from,
     machines,
-    reach: reachOf(setup, difference),
+    reach: joinReaches([reachOf(setup, difference), ...trials.map(({ reach }) => reach)]),
     deltas: [...deltas.filter(isNoRepeat), ...variables],
     handlers: handlersFired(difference),
   };
@@ -96,11 +96,11 @@ function hostDiff(setup: Setup, difference: PlanDifference, deltas: readonly Del
 
 export const subjectOf = ({ kind, name, location }: Delta): string => `${kind} ${name} ${location?.file.path}:${location?.start}`;
 
-/** What only other options show, and what no plan does. */
-function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta[]): Delta[] {
+/** The trials that show more than `known` and those before them, each with only that. */
+function trialsWithNews(trials: readonly Trial[], known: readonly Delta[]): Trial[] {
   const seen = new Set(known.map((delta) => identityOf(delta, false)));
   const subjects = new Set(known.map(subjectOf));
-  const shown = trials.flatMap(({ options, deltas }) => {
+  return trials.flatMap(({ options, deltas, reach }) => {
     // A new version in a URL is no more news for having the architecture beside it.
     const isOfOtherHost = options.some(isHostChange);
     const fresh = deltas.filter((delta) => !seen.has(identityOf(delta, false)) && !(isOfOtherHost && subjects.has(subjectOf(delta))));
@@ -108,20 +108,13 @@ function deltasBehindOptions({ trials, open }: HostSearch, known: readonly Delta
       seen.add(identityOf(delta, false));
       subjects.add(subjectOf(delta));
     }
-    return fresh.map((delta) => ({ ...delta, under: options.map(describeAssumption) }));
+    const under = options.map(describeAssumption);
+    return fresh.length > 0 ? [{ options, reach, deltas: fresh.map((delta) => ({ ...delta, under })) }] : [];
   });
-  return [
-    ...shown,
-    ...open.map(({ kind: of, name, location, isGone, variables }): PossibleDelta => ({
-      kind: 'possible',
-      of,
-      name,
-      location,
-      isGone,
-      variables,
-    })),
-  ];
 }
+
+const suspectedDeltas = (open: HostSearch['open']): PossibleDelta[] =>
+  open.map(({ kind: of, name, location, isGone, variables }) => ({ kind: 'possible', of, name, location, isGone, variables }));
 
 function opaqueDeltas({ project }: Setup, files: readonly ChangedFile[]): PossibleDelta[] {
   return files.flatMap(({ path, kind }) =>
@@ -150,30 +143,33 @@ export function* diffAtCall(before: Analysis | undefined, after: Analysis | unde
   const isSearched = (before && after) !== undefined || differences.every((each) => deltasOf(each).length === 0);
   const searched = isSearched ? yield* searchOptions([before?.setup, after?.setup], differences, files, redefinitions) : undefined;
   const all = differences.map((difference, at) => {
-    const [deltas, search] = [deltasOf(difference), searched?.hosts[at]];
-    return [
-      ...deltas,
-      ...(search ? deltasBehindOptions(search, deltas) : []),
+    const [own, search] = [deltasOf(difference), searched?.hosts[at]];
+    const trials = trialsWithNews(search?.trials ?? [], own);
+    const deltas = [
+      ...own,
+      ...trials.flatMap((trial) => trial.deltas),
+      ...suspectedDeltas(search?.open ?? []),
       ...opaqueDeltas(setup, files),
       ...unfollowedDeltas(difference, redefinitions),
       ...requirementDeltas(difference.after, requirements),
     ];
+    return { difference, deltas, trials };
   });
   const touched = [
     ...new Set([
       ...files.flatMap(({ path, kind }) => (kind === 'reader' ? [] : path)),
-      ...all.flat().flatMap(({ location }) => location?.file.path ?? []),
+      ...all.flatMap(({ deltas }) => deltas).flatMap(({ location }) => location?.file.path ?? []),
     ]),
   ];
   const isTouched = (role: string): boolean => touched.some((path) => isInside(role, path));
   const [old = [], current = []] = [before && (yield* findingsOf(before, isTouched)), after && (yield* findingsOf(after, isTouched))];
-  const hosts = differences.map((difference, at) => {
+  const hosts = all.map(({ difference, deltas, trials }) => {
     const host = difference.after.host.id;
     const findings = findingDeltas(
       before && { setup: before.setup, findings: old, host },
       after && { setup: after.setup, findings: current, host },
     );
-    return hostDiff(setup, difference, [...(all[at] ?? []), ...findings]);
+    return hostDiff(setup, difference, [...deltas, ...findings], trials);
   });
   const problems = { before: problemsOf(before?.plans ?? []), after: problemsOf(after?.plans ?? []) };
   const unseen = {

@@ -1,9 +1,9 @@
 import type { Host } from '../catalog/hosts';
-import { mayRun, type Member, type Setup } from '../plan/query/setup';
+import { mayRun, ownInventory, type Member, type Setup } from '../plan/query/setup';
 import type { Step } from '../plan/query/steps';
 import { changedSteps, type PlanDifference } from './compare';
 
-/** The machines that get what changes on a host with the options as they are. A playbook's host stands for those of all its plays. */
+/** The machines that get what changes on a host, with the options as they are. A playbook's host stands for those of all its plays. */
 export interface Reach {
   readonly changes: readonly Member[];
   readonly files: readonly Member[];
@@ -33,6 +33,18 @@ export function reachOf(setup: Setup, difference: PlanDifference): Reach {
     files: membersAt(setup, plan.host, writing),
     failures: membersAt(setup, plan.host, failing),
   };
+}
+
+/** For a difference with the host in further groups: the machines that really are in those. Its files are not named beside the others'. */
+export function reachInGroups(setup: Setup, difference: PlanDifference, groups: readonly string[]): Reach {
+  const inventory = (setup.inventory ?? ownInventory(setup.project))?.inventory;
+  const ofGroups = groups.map((group) => new Set(inventory?.hostsOf(group)));
+  const narrowed = (members: readonly Member[]): Member[] =>
+    members
+      .map((member) => ({ ...member, groups, machines: member.machines.filter((name) => ofGroups.every((each) => each.has(name))) }))
+      .filter(({ machines }) => machines.length > 0);
+  const { changes, failures } = reachOf(setup, difference);
+  return { changes: narrowed(changes), files: [], failures: narrowed(failures) };
 }
 
 export function joinReaches(all: readonly Reach[]): Reach {

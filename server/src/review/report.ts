@@ -162,6 +162,7 @@ export function headline({ hosts, notes, problems }: Diff, isMove: boolean): str
     return breaks > 0 ? `${counted(breaks, 'thing')} newly ${breaks === 1 ? 'breaks' : 'break'}` : `nothing newly breaks${reservation}`;
   const failing = having((delta) => delta.kind !== 'finding' && isBreak(delta));
   const isBehindOptions = byDefault.length === 0 && having(({ under }) => under !== undefined).length > 0;
-  const extent = extentInFleet(byDefault) ?? `changes on ${seen.length} of ${all}${isBehindOptions ? ', only with other options' : ''}`;
+  const reached = seen.filter((each) => byDefault.includes(each) || machinesIn(each.reach.changes).length > 0);
+  const extent = extentInFleet(reached) ?? `changes on ${seen.length} of ${all}${isBehindOptions ? ', only with other options' : ''}`;
   return extent + (failing.length > 0 ? `, new failures on ${machinesOf(failing, 'failures') ?? failing.length}` : '');
 }

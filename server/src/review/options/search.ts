@@ -9,6 +9,7 @@ import type { Pair } from '../align';
 import { deltasOf, type Delta } from '../changes';
 import type { Redefinitions } from './redefinitions';
 import { changedSteps, comparePlans, type PlanDifference, type Plans } from '../compare';
+import { NO_REACH, reachInGroups, type Reach } from '../reach';
 import { type Options } from './candidates';
 import { suspectsIn, taskKey, type Suspect } from './suspects';
 
@@ -20,6 +21,8 @@ const MAX_TRIALS = 40;
 export interface Trial {
   readonly options: Options;
   readonly deltas: readonly Delta[];
+  /** None, unless the options are only groups. */
+  readonly reach: Reach;
 }
 
 /** A suspect without its steps, which would keep their plans in memory. */
@@ -150,7 +153,9 @@ export function* searchOptions(
       const [old, current] = state.namedFor(options);
       const difference = comparePlans(planUnder(before, state.defaults.before, old), planUnder(after, state.defaults.after, current));
       budget -= difference.before.steps.length + difference.after.steps.length;
-      state.trials.push({ options, deltas: deltasOf(difference) });
+      const groups = options.flatMap(({ kind, name }) => (kind === 'group' ? name : []));
+      const reach = after && groups.length === options.length ? reachInGroups(after, difference, groups) : NO_REACH;
+      state.trials.push({ options, deltas: deltasOf(difference), reach });
       state.learn(difference, options);
       yield;
     }
