@@ -84,6 +84,13 @@ describe('a variable', () => {
     check(play('- { debug: { msg: "{{ own | default(1) }}" }, vars: { own: "{{ item }}" } }'), inPlay, []);
   });
 
+  test('`item` may come from a playbook that includes the role’s file by its path', () => {
+    const role = `#- roles/r/tasks/main.yml\n- ping:\n- ping:\n- ping:\n${shows('{{ item }}')}\n#- ansible.cfg\n#- site.yml\n- hosts: all\n`;
+    const alone = { ...debian, path: 'roles/r' };
+    check(`${role}  tasks: [{ include_tasks: roles/r/tasks/main.yml, loop: [1] }]`, alone, []);
+    check(role, alone, [{ message: 'the task has no loop' }]);
+  });
+
   test('is not the list in which it is sought', () => {
     const list = defaults('backup_remotes: [a]');
     check(shows('{{ backup_remote in backup_remotes }} {{ backup_remote }}', list), debian, []);

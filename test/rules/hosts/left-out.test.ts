@@ -40,6 +40,26 @@ describe('missing-file', () => {
     expect([found(), found()]).toEqual([[], []]);
   });
 
+  test('says that a file which is included by its path does not find its role’s templates', () =>
+    check(
+      `
+      #- site.yml
+      - { hosts: all, tasks: [include_tasks: roles/r/tasks/main.yml] }
+      #- roles/r/tasks/main.yml
+      - template: { src: motd, dest: /etc/motd }
+      #- roles/r/templates/motd
+      hello`,
+      { ...both, path: 'site.yml' },
+      [{ message: 'included by its path does not find the role’s `motd`' }],
+    ));
+
+  test.each([
+    ['[{ name: a, url: b }, { name: c, image: d }]', "there is no key 'url' in the item that has `name`, `image`."],
+    ['[{ name: c, image: d }]', "there is no key 'url'."],
+  ])('tells which item lacks a key, if others have it: %s', (items, message) =>
+    check(`- { debug: { msg: '{{ item.url }}' }, loop: ${items} }`, both, [{ message }]),
+  );
+
   test('says that a template lies among the files to copy', () =>
     check('- template: { src: motd, dest: /etc/motd }\n#- files/motd\nhello', both, [
       { message: '`motd` is in `files`, where `template` does not look. Move it to `templates`' },

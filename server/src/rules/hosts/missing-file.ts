@@ -102,6 +102,13 @@ function fixesFor(context: RuleContext, all: readonly Miss[]): Fix[] {
   return paths.length > 1 ? combined(`Create ${wordList(paths.map(baseName))} from their nearest siblings`, fixes) : fixes.slice(0, 1);
 }
 
+/** Whether the role whose folder holds the task has the file. A play that has not entered the role does not look there. */
+function isOnlyInOwnRole({ step: { task, module, frame, scope }, names: [name = ''] }: Miss): boolean {
+  const { project } = scope.hostScope.context.setup;
+  const role = project.roleOf(task.node.file.path);
+  return !!role && !frame.roles.includes(role) && project.workspace.isFile(joinPath(role.path, searchFolderOf(module), name));
+}
+
 function wordMisses(all: readonly Miss[]): string {
   if (all.every(isGivenEmptyList))
     return 'the lookup finds no file and gives an empty list, which does not skip the task. Add a file for it, or loop over `query(…)`';
@@ -114,6 +121,8 @@ function wordMisses(all: readonly Miss[]): string {
   const folder = first && names.length === 1 ? otherFolderOf(first.step, first.run, first.names[0] ?? '') : undefined;
   if (first && folder)
     return `${listed} is in \`${folder}\`, where \`${first.step.module}\` does not look. Move it to \`${searchFolderOf(first.step.module)}\``;
+  if (first && names.length === 1 && isOnlyInOwnRole(first))
+    return `a role’s file that is included by its path does not find the role’s ${listed}. Include the role, or give that file’s path too`;
   const otherwise = all.some(isChosenByHost) ? 'choose the file by something that these hosts share with the others' : 'correct the name';
   return `there is no file ${listed}. Add ${names.length > 1 ? 'them' : 'it'}, or ${otherwise}`;
 }

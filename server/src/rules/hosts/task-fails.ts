@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { overlaps, type Location } from '../../base/source';
-import { asSentence } from '../../base/words';
+import { asSentence, firstFew } from '../../base/words';
+import { str } from '../../jinja/python';
 import { Template } from '../../jinja/template';
 import { Dict } from '../../jinja/values';
 import { isDefaultFilter, soleExpression } from '../../model/expressions';
@@ -17,10 +18,12 @@ import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { isLeftToFill, isUsers, readsUnsetOption } from '../placeholders';
 import { faultOf, namesBehindFault, provenanceOfFault } from '../visits/faults';
-import { earlierSteps, isSkippedResult, soundPeers } from '../visits/peers';
+import { earlierSteps, isSkippedResult, soundPeers, visitsToTask } from '../visits/peers';
 import { wordHidden } from '../wording';
 import { lookupBehind } from './missing-key';
 import { reportAt } from '../visits/report';
+
+const MAX_KEYS = 6;
 
 /** The keys of one `set_fact` cannot see each other. */
 function isSetBeside({ step: { task } }: Visit, name: string): boolean {
@@ -145,6 +148,15 @@ function repeatsAMiss(visit: Visit, { error }: Fault): boolean {
   return container instanceof Dict && earlierSteps(visit).some(({ runs, onFailure }) => onFailure === 'stops' && runs.some(missesIt));
 }
 
+/** Where a key is missing in some passes of a loop only, the expression does not show which. */
+function whichItem(context: RuleContext, visit: Visit, { error }: Fault): string {
+  const container = error?.undefined?.container;
+  if (!(container instanceof Dict) || container.size === 0) return '';
+  const passes = visitsToTask(context, visit).flatMap(({ plan, run }) => (plan === visit.plan ? run : []));
+  const keys = [...container.keys()].map((key) => `\`${str(key)}\``);
+  return passes.some(({ fault, verdict }) => !fault && verdict !== 'skipped') ? ` in the item that has ${firstFew(keys, MAX_KEYS)}` : '';
+}
+
 function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   const { plan, step, run } = visit;
   const location = fault.location ?? step.task.moduleLocation;
@@ -170,7 +182,7 @@ function checkVisit(context: RuleContext, visit: Visit, fault: Fault): void {
   if (severity === 'hint' && fault.kind === 'arguments' && plan.assumptions.length > 0 && step.module === 'validate_argument_spec') return;
   if (severity === 'hint' && (isHidden || guards.length > 0 || step.onFailure !== 'stops' || fault.error?.cause === 'mandatory')) return;
   if (severity === 'hint' && mayComeFromCaller(context.setup, fault)) return;
-  const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message;
+  const why = isHidden ? 'this cannot be evaluated (`no_log` hides the details)' : fault.message + whichItem(context, visit, fault);
   const { node } = step.task;
   reportAt(context, visit, {
     key: fault.error?.kind ?? fault.kind,

@@ -1,6 +1,9 @@
 import { groupBy } from '../../base/cache';
+import { isInside } from '../../base/paths';
 import type { ExpressionSite } from '../../model/expressions';
 import type { Task } from '../../model/tasks';
+import type { Role } from '../../project/role';
+import { loadersOf } from '../../semantic/files';
 import type { Visit } from '../engine/rule';
 import type { ExpressionIndex } from '../expressions/expression-index';
 import { freeNamesIn, type Subexpression } from '../expressions/subexpressions';
@@ -17,6 +20,11 @@ function readOfItemIn(site: ExpressionSite): [Task, Subexpression][] {
   return task && expr && !expr.hasFallback ? [[task, expr]] : [];
 }
 
+function isIncludedByPath(role: Role): boolean {
+  const loaders = role.entryFiles('tasks').flatMap((path) => [...loadersOf(role.project, path)]);
+  return loaders.some(({ file }) => !isInside(role.path, file.path));
+}
+
 export function checkItem(expressions: ExpressionIndex): void {
   const { context } = expressions;
   const { role, setup } = context;
@@ -26,7 +34,9 @@ export function checkItem(expressions: ExpressionIndex): void {
     reads.has(step.task) && run.input?.variable !== undefined && !run.scope.defines('item');
   const lacking = groupBy(reads.size > 0 ? context.visits.filter(lacksIt) : [], ({ step }) => step.task);
   // Only a playbook shows that no loop around the role gives it. But a role that is made for such a loop reads it more than once.
-  if (role && !setup.callSite && (lacking.size > 1 || setup.tasksFrom !== undefined || role.tasks.length < MIN_TASKS)) return;
+  const mayBeInLoop = (own: Role): boolean =>
+    lacking.size > 1 || setup.tasksFrom !== undefined || own.tasks.length < MIN_TASKS || isIncludedByPath(own);
+  if (lacking.size === 0 || (role && !setup.callSite && mayBeInLoop(role))) return;
   for (const [task, expr] of reads) {
     const { loop } = task;
     for (const visit of lacking.get(task) ?? [])
