@@ -229,3 +229,26 @@ it('does not take a new entry point for broken because it reads what its caller 
   expect(stdout).toMatch(/\+ Remove/);
   expect(stdout).not.toContain('Newly breaks');
 });
+
+it.each([
+  ['roles/r', 'galaxy.yml', 1],
+  ['.', 'galaxy.yml', 1],
+  ['roles/r', 'about.yml', 0],
+])('counts a default that every call replaces only where the role is published: %s beside %s', async (path, file, status) => {
+  const { replace, rolecast } = repository(`
+#- ${file}
+namespace: acme
+name: tools
+#- playbooks/site.yml
+- { hosts: all, roles: [{ role: ../roles/r, word: own }] }
+#- roles/r/defaults/main.yml
+word: old
+#- roles/r/tasks/main.yml
+- { name: Say, command: 'echo {{ word }}' }
+#- ansible.cfg
+`);
+  replace('roles/r/defaults/main.yml', 'old', 'new');
+  const result = await rolecast('diff', path, '--base', 'HEAD', '--host', 'debian-12');
+  expect([result.status, result.stdout.includes("'echo old' → 'echo new'")]).toEqual([status, status === 1]);
+  expect(result.stdout).toContain(status === 1 ? 'Some changes show only with the defaults of r.' : 'when it is planned alone');
+});

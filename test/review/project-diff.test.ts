@@ -123,7 +123,7 @@ describe('rolecast diff of a project against a commit', () => {
     replace('more.yml', 'swap', 'swap, mail');
     expect(JSON.parse((await diff('--format', 'json')).stdout).notes).toEqual([
       'Not planned in working tree: more.yml:1: What follows may depend on the role mail, which is not in the project.',
-      'Encrypted, and taken to define only names that nothing else defines: keys.yml, users.yml.',
+      'Encrypted, and taken to define only names that nothing else defines: group_vars/all/keys.yml, group_vars/all/users.yml.',
       'Roles that are not in the project, on which later tasks may depend: ntp, swap.',
     ]);
   });
@@ -153,4 +153,19 @@ it('names a changed file once, though a linked folder gives it two names', async
   commit();
   put('group_vars/idle.yml', 'size: new');
   expect((await diff()).stdout.match(/idle\.yml/g)).toHaveLength(1);
+});
+
+it('takes a new role that asks for an argument for no break', async () => {
+  const { write, diff } = start();
+  write(`
+#- roles/new/defaults/main.yml
+ports:
+#- roles/new/meta/argument_specs.yml
+argument_specs: { main: { options: { ports: { type: list, required: true } } } }
+#- roles/new/tasks/main.yml
+- { name: Open, command: 'open {{ ports | first }}' }
+`);
+  const { stdout } = await diff();
+  expect(stdout).toContain('+ Open (fails: ');
+  expect(stdout).not.toContain('Newly breaks');
 });

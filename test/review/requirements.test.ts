@@ -37,6 +37,12 @@ describe('rolecast diff after a change of a requirements file', { timeout: 60_00
       expect(await diffAfter(body, old, text, { path })).toMatchObject({ status: 1, possible: [`requirement ${suspect}`] });
   });
 
+  it('suspects a collection whose filter only a template uses', async () => {
+    const more = '#- a.j2\n{{ 1 | acme.tools.twice }}';
+    const { possible } = await diffAfter('tasks: [template: { src: a.j2, dest: /a }]', '4.0.0', '5.0.0', { more });
+    expect(possible).toEqual(['requirement acme.tools requirements.yml:7']);
+  });
+
   it('suspects an installed role too, and compares only what names it', async () => {
     const more = '#- .gitignore\nroles/swap\n#- roles/swap/tasks/main.yml\n- ping:';
     const { possible, compared } = await diffAfter('roles: [swap]', '1.1', '1.2', { more });

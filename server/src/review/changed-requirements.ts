@@ -1,4 +1,5 @@
 import { baseName } from '../base/paths';
+import { escapeRegExp } from '../base/words';
 import { homeOfModule } from '../catalog/module-specs';
 import { fullModuleName } from '../catalog/modules';
 import { str } from '../jinja/python';
@@ -8,6 +9,7 @@ import type { HostPlan, Step } from '../plan/query/steps';
 import { isTestFile, type Project } from '../project/project';
 import { requirementFiles, requirementsIn, type Requirement } from '../project/requirements';
 import type { PossibleDelta } from './changes';
+import { filesReadBy } from './options/changed-files';
 import { fixedFields } from './residuals/step-fields';
 
 // What Galaxy installs is the same on both sides of a diff, or on neither. So no plan shows what another version of it does.
@@ -36,22 +38,16 @@ function rolesAt({ task, frame }: Step): string[] {
   return [...frame.roles.map(({ path }) => baseName(path)), ...(called === undefined ? [] : [called])];
 }
 
-function usesCollection({ task, module, frame }: Step, name: string): boolean {
-  const folder = `/${name.replace('.', '/')}/roles/`;
-  return (
-    task.node.file.slice(task.node).includes(`${name}.`) ||
-    homeOfModule(task.module) === name ||
-    fullModuleName(module)?.startsWith(`${name}.`) === true ||
-    frame.roles.some(({ path }) => path.includes(folder))
-  );
-}
+const runsModuleOf = ({ task, module }: Step, collection: string): boolean =>
+  homeOfModule(task.module) === collection || fullModuleName(module)?.startsWith(`${collection}.`) === true;
 
-function isUsedBy({ steps, unfollowed }: HostPlan, { kind, name }: Requirement): boolean {
-  const uses = (step: Step): boolean => (kind === 'role' ? rolesAt(step).includes(name) : usesCollection(step, name));
-  return (
-    unfollowed.some((call) => (kind === 'role' ? baseName(call.name) === name : call.name.startsWith(`${name}.`))) ||
-    steps.some((step) => uses(step) && fixedFields(step) !== undefined)
-  );
+function isUsedBy(plan: HostPlan, { kind, name }: Requirement): boolean {
+  const hasStep = (test: (step: Step) => boolean): boolean => plan.steps.some((step) => test(step) && fixedFields(step) !== undefined);
+  if (kind === 'role')
+    return plan.unfollowed.some((call) => baseName(call.name) === name) || hasStep((step) => rolesAt(step).includes(name));
+  const files = plan.scope.hostScope.context.setup.project.readAll([...filesReadBy(plan)]);
+  const spelling = new RegExp(`\\b${escapeRegExp(name)}\\b`);
+  return files.some(({ text }) => spelling.test(text)) || hasStep((step) => runsModuleOf(step, name));
 }
 
 export function requirementDeltas(plan: HostPlan, changed: readonly Requirement[]): PossibleDelta[] {

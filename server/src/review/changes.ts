@@ -45,8 +45,8 @@ export interface TaskDelta extends Placed {
   readonly reason: string | undefined;
   /** Whether its failure ends a real run. The plan, and so the comparison, goes on. */
   readonly stopsRun: boolean;
-  /** An `assert` or `fail` of a role or playbook that is new. It turns away nothing that worked before. */
-  readonly isFirstGuard: boolean;
+  /** Whether it is of a new role or playbook whose own checks stop the run. They turn away nothing that worked before. */
+  readonly isTurnedAway: boolean;
   readonly isHandler: boolean;
   /** Whether the absent side does run such a task, only less often. */
   readonly isRepeat: boolean;
@@ -190,6 +190,8 @@ function verdictOf({ verdict, deciding: { fault }, scope }: Step): Verdict {
   return verdict === 'fails' && fault && mayComeFromCaller(scope.hostScope.context.setup, fault) ? 'depends' : verdict;
 }
 
+const isOwnCheck = (step: Step | undefined): boolean => step?.deciding.fault?.kind === 'guard' || step?.module === 'validate_argument_spec';
+
 function taskDeltas({ title: name, before, after, fields, isMoved }: TaskChange, plans: PlanDifference): Delta[] {
   const step = after ?? before;
   if (!step) return [];
@@ -205,7 +207,7 @@ function taskDeltas({ title: name, before, after, fields, isMoved }: TaskChange,
     after: after && verdictOf(after),
     reason: isAlike ? undefined : reasonFor(after),
     stopsRun: after !== undefined && after === fatalStepOf(plans.after),
-    isFirstGuard: plans.before.steps.length === 0 && after?.deciding.fault?.kind === 'guard',
+    isTurnedAway: plans.before.steps.length === 0 && isOwnCheck(fatalStepOf(plans.after)),
     isHandler: step.frame.inHandlers,
     isRepeat: !(before && after) && other.steps.some((each) => each.verdict !== 'skipped' && isSameTask(each, step)),
     oldName,

@@ -3,14 +3,14 @@ import { relativePath, withoutFolder } from '../base/paths';
 import { repr, str, toBoolean } from '../jinja/python';
 import type { Dict } from '../jinja/values';
 import { taskTitle } from '../model/tasks';
-import { filesOf, traceOf, type HostFile } from '../plan/query/files';
+import { filesOf, traceOf, type Content, type HostFile } from '../plan/query/files';
 import { packagesOf, type PackageCell } from '../plan/query/matrix';
 import { isNoLog, type Scope } from '../plan/query/scope';
 import type { Setup } from '../plan/query/setup';
 import { strongest, type HostPlan, type Step } from '../plan/query/steps';
 import { align, outOfOrder, type Pair } from './align';
 import { Equivalence, type Divergence, type Version } from './residuals/equivalence';
-import { residualOfCode } from './residuals/partial-evaluation';
+import { residualsOfCode } from './residuals/partial-evaluation';
 import { digest, residualText, type Residual } from './residuals/residual';
 import { knownFields, type Fields, type StepFields } from './residuals/step-fields';
 
@@ -202,19 +202,18 @@ function taskChanges(plans: Plans, pairs: readonly Pair<Step>[], packages: reado
 /** A marker shows source, which a renamed variable changes. */
 const withoutMarkers = (text: string): string => text.replace(/\u2039[^\u203a]*\u203a/g, '‹›');
 
-function comparableText({ content, run }: HostFile): string {
-  const text = content.complete
-    ? content.text
-    : content.lines.map(({ text, gaps }) => gaps.reduce((each, { marker }) => each.replace(marker, '‹›'), text)).join('');
-  return relocated(run.scope, text);
-}
+const textWithoutMarkers = perObject(({ complete, text, lines }: Content): string =>
+  complete ? text : lines.map((line) => line.gaps.reduce((each, { marker }) => each.replace(marker, '‹›'), line.text)).join(''),
+);
+
+const comparableText = ({ content, run }: HostFile): string => relocated(run.scope, textWithoutMarkers(content));
 
 /** What stands behind the markers of a file. Those of its edits are compared as the arguments of their tasks. */
 function unknownParts(file: HostFile): Residual[] {
   const { template, sourcePath } = file;
   if (file.written.complete) return [];
   const trace = template && traceOf(template);
-  if (trace) return [...trace.lines.flatMap(({ gaps }) => gaps), ...trace.behindGaps].map((code) => residualOfCode(template.scope, code));
+  if (trace) return residualsOfCode(template.scope, [...trace.lines.flatMap(({ gaps }) => gaps), ...trace.behindGaps]);
   const bytes = sourcePath === undefined ? undefined : setupOf(file.run.scope).project.workspace.fileSystem.read(sourcePath);
   return bytes ? [[`${bytes.length} bytes, with the checksum ${digest(bytes)}`]] : [];
 }

@@ -1,12 +1,12 @@
 import { groupBy } from '../base/cache';
-import { fileAndLine } from '../base/paths';
+import { fileAndLine, relativePath } from '../base/paths';
 import { firstFew } from '../base/words';
 import type { Problem } from '../plan/query/steps';
 import type { Comparison } from './report';
 
 // A part that is missing from a plan would pass for a change, or hide one.
 
-const MAX_LISTED = 8;
+const MAX_LISTED = 5;
 
 const UNSEEN = {
   role: 'Roles that are not in the project, on which later tasks may depend',
@@ -23,7 +23,7 @@ export function gapNotes({ problems, before, after }: Pick<Comparison, 'problems
   const [fresh, old] = [onlyIn(problems.after, problems.before), onlyIn(problems.before, problems.after)];
   const alike = groupBy(onlyIn(problems.after, fresh), (problem) => problem.unseen?.of ?? problem);
   const lasting = [...alike].flatMap(([of, all]) => {
-    const names = [...new Set(all.flatMap(({ unseen }) => unseen?.name ?? []))];
+    const names = [...new Set(all.map(({ unseen, location }) => unseen?.role ?? relativePath(folder, location.file.path)))];
     return typeof of === 'string' && names.length > 1 ? `${UNSEEN[of]}: ${firstFew(names, MAX_LISTED)}.` : notes('', all);
   });
   return [...new Set([...notes(` in ${after}`, fresh), ...notes(` in ${before}`, old), ...lasting])];

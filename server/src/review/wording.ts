@@ -54,13 +54,13 @@ function packageWording({ before, after, manager }: PackageDelta): Wording {
   };
 }
 
-function taskWording({ before, after, reason = '', stopsRun, isFirstGuard, isHandler, isRepeat, oldName, follows }: TaskDelta): Wording {
+function taskWording({ before, after, reason = '', stopsRun, isTurnedAway, isHandler, isRepeat, oldName, follows }: TaskDelta): Wording {
   const why = phraseOf(reason);
   if (before === after) {
     const moved: Phrase = follows === undefined ? [] : follows === '' ? [' now runs first'] : [' now runs after ', { code: follows }];
     return { mark: '~', detail: [...moved, ...(oldName === undefined ? [] : [' (was named ', { code: oldName }, ')'])] };
   }
-  if (after === 'fails' && isFirstGuard) return { mark: '+', detail: [' (fails: ', ...why, ')'] };
+  if (after === 'fails' && isTurnedAway) return { mark: '+', detail: [' (fails: ', ...why, ')'] };
   if (after === 'fails') return { mark: '✗', detail: [` now fails${stopsRun ? ', and the run stops there' : ''}: `, ...why] };
   if (isRepeat) return { mark: '~', detail: [` is reached ${after ? 'more' : 'less'} often`] };
   if (!after) return { mark: '−', detail: bracketed([isHandler && 'handler', before === 'fails' && 'it failed']) };
@@ -183,6 +183,6 @@ export function wordingOf(delta: Delta): Wording {
 }
 
 export function isBreak(delta: Delta): boolean {
-  if (delta.kind === 'task') return delta.after === 'fails' && delta.before !== 'fails' && !delta.isFirstGuard;
+  if (delta.kind === 'task') return delta.after === 'fails' && delta.before !== 'fails' && !delta.isTurnedAway;
   return delta.kind === 'file' ? delta.failure !== undefined : delta.kind === 'finding' && !delta.isGone && delta.severity !== 'hint';
 }

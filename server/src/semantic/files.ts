@@ -131,7 +131,11 @@ function filesThatMayLoad(project: Project): SourceFile[] {
   return project.readAll(paths).filter(mayLoadFiles);
 }
 
-const mayLoadFiles = perObject(({ text }: SourceFile) => /include|import|vars_files|template/.test(text));
+/** A mapping has no tasks, so only its Jinja can load a file. That spares a search of large manifests for each name. */
+const mayLoadFiles = perObject(({ text }: SourceFile) => {
+  const isMapping = /^\w/.test(/^(?![#%]|---|\s*$).*/m.exec(text)?.[0] ?? '');
+  return /include|import|vars_files|template/.test(text) && (!isMapping || /\{%|\b(lookup|query|q)\s*\(/.test(text));
+});
 
 /** Where files of Ansible's load a file. Only those that spell its name or its folder's are parsed. `asking` wait for the answer. */
 export function* loadersOf(project: Project, path: string, asking: ReadonlySet<string> = new Set()): Generator<FileReference> {

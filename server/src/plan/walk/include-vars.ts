@@ -24,7 +24,7 @@ export function reportUnread(host: HostRun, path: string): void {
   if (!document || !problem) return;
   const location = { file: document.file, start: problem.start, end: problem.end };
   const assumption = `${baseName(path)} is encrypted. It is taken to define only names that nothing else defines.`;
-  if (problem.kind === 'vault') host.report('unresolved', location, assumption, { unseen: { of: 'encrypted', name: baseName(path) } });
+  if (problem.kind === 'vault') host.report('unresolved', location, assumption, { unseen: { of: 'encrypted' } });
   else host.report(problem.kind === 'limit' ? 'limit' : 'refused', location, problem.message);
 }
 

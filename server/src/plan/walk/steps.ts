@@ -160,8 +160,8 @@ export interface Problem {
   readonly stepsBefore: number;
   /** Of a refusal: the variable that is read before it exists. */
   readonly tooEarly?: string | undefined;
-  /** The role that is not in the project, or the encrypted file, where that is all. */
-  readonly unseen?: { readonly of: 'role' | 'encrypted'; readonly name: string } | undefined;
+  /** Set where it is only a role that is not in the project, or an encrypted file. */
+  readonly unseen?: { readonly of: 'role' | 'encrypted'; readonly role?: string } | undefined;
   readonly message: string;
   readonly location: Location;
 }

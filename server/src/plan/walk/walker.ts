@@ -285,7 +285,7 @@ export class Walker {
       const cause = absentRole(written);
       host.unfollowed.push({ name: written, node: call.node, scope: host.scope(frame) });
       this.loseTrack(cause);
-      host.report('unresolved', call.nameNode, `What follows may depend on ${cause.text}.`, { unseen: { of: 'role', name: written } });
+      host.report('unresolved', call.nameNode, `What follows may depend on ${cause.text}.`, { unseen: { of: 'role', role: written } });
     }
   }
 

@@ -364,10 +364,19 @@ export function residualOfFile(scope: Scope, folding: Folding, template: Templat
   );
 }
 
-/** Of the code behind a marker in a rendered file. */
-export function residualOfCode(scope: Scope, { template, nodes, locals }: Code): Residual {
-  const isData = (value: Value): boolean => !findDeep(value, (part) => part instanceof PyObject || undefined);
-  const known = [...locals].filter(([, value]) => isData(value) && !firstUnknown(value));
+/** Of the code behind each marker in a rendered file. A macro may leave thousands, and most are alike. */
+export function residualsOfCode(scope: Scope, all: readonly Code[]): Residual[] {
+  const isKnown = (value: Value): boolean => !findDeep(value, (part) => part instanceof PyObject || undefined) && !firstUnknown(value);
+  const made = new Map<AnyNode | undefined, Map<string, Residual>>();
+  return all.map((code) => {
+    const known = [...code.locals].filter(([, value]) => isKnown(value));
+    const key = `${code.nodes.length} ${[...code.locals.keys()].join()} ${known.map(([name, value]) => `${name}=${repr(value)}`).join()}`;
+    const alike = cached(made, code.nodes[0], () => new Map<string, Residual>());
+    return cached(alike, key, () => residualOfCode(scope, code, known));
+  });
+}
+
+function residualOfCode(scope: Scope, { template, nodes, locals }: Code, known: readonly [string, Value][]): Residual {
   const unknown = new Set([...locals.keys()].filter((name) => !known.some(([each]) => each === name)));
   const printer = new Printer(scope.with(valuesTable(known)), 'known', template, nodes, unknown);
   return joined(
