@@ -3,7 +3,7 @@ import type * as lsp from 'vscode-languageserver';
 import { uncheckedView } from '../../server/src/ide/panel/unchecked';
 import { Session } from '../../server/src/ide/session';
 import { coverageOf } from '../support/coverage';
-import { openFixture, ROOT } from '../support/project';
+import { openFixture, rolecast, ROOT } from '../support/project';
 import { startEditor } from './support/editor';
 
 const TASKS = 'roles/db/tasks/main.yml';
@@ -73,4 +73,33 @@ it.each([
   await editor.open(notifier);
   await editor.replace(notifier, 'notify: ssh', `notify: ssh, when: "ansible_os_family == 'Debian'"`);
   await expect.poll(shown).toEqual([]);
+});
+
+it.each([
+  ['galaxy.yml', 'defaults', ['missing-file']],
+  ['galaxy.yml', 'own', []],
+  ['about.yml', 'defaults', []],
+])('checks a role with its defaults where it is published: beside %s, with `engine: %s`', async (file, engine, rules) => {
+  const fixture = `
+    #- ansible.cfg
+    #- ${file}
+    namespace: acme
+    name: tools
+    #- playbooks/site.yml
+    - { hosts: all, roles: [{ role: ../roles/db, engine: own }] }
+    #- roles/db/meta/main.yml
+    galaxy_info: { platforms: [{ name: Debian, versions: [bookworm] }, { name: EL, versions: ['9'] }] }
+    #- roles/db/defaults/main.yml
+    engine: ${engine}
+    #- ${TASKS}
+    - include_vars: "{{ engine }}-{{ ansible_facts.os_family }}.yml"
+    #- roles/db/vars/own-Debian.yml
+    #- roles/db/vars/own-RedHat.yml
+    #- roles/db/vars/defaults-Debian.yml`;
+  const { stdout } = await rolecast(fixture, ['check', '.', '--format', 'json']);
+  const loud = JSON.parse(stdout).findings.filter(({ severity }) => severity === 'error');
+  expect(loud.map(({ rule }) => rule)).toEqual(rules);
+  const editor = await startEditor(fixture);
+  await editor.open(TASKS);
+  await expect.poll(async () => ((await editor.diagnostics(TASKS)) as lsp.Diagnostic[]).map(({ code }) => code)).toEqual(rules);
 });

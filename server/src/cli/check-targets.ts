@@ -15,7 +15,7 @@ import { filesBelow } from '../project/yaml-files';
 import { checkedAs, checkedOrLoadedAs, playbookLoading } from '../semantic/own-files';
 import type { Coverage } from '../rules/engine/coverage';
 import { isExcluded } from '../rules/engine/filter';
-import { furtherCalls } from '../rules/engine/further-calls';
+import { furtherCalls, isOfUsers } from '../rules/engine/further-calls';
 
 /** One thing to check. It names no object of a workspace, so it can be checked again after a fix. */
 export interface Job {
@@ -24,6 +24,8 @@ export interface Job {
   readonly tasksFrom?: string | undefined;
   /** Set for a role that is checked as a playbook calls it. */
   readonly route?: Route | undefined;
+  /** Set for a published role that is checked as its users call it. */
+  readonly alone?: boolean | undefined;
   /** Another job checks the role in full, at a call that gives it other variables. */
   readonly furtherCall?: boolean | undefined;
   /** Another job checks the role from another entry point, and reads all its files. */
@@ -34,17 +36,17 @@ export interface Job {
   readonly within?: readonly string[] | undefined;
 }
 
-export const jobKey = ({ kind, path, tasksFrom, route, readAs }: Job): string =>
-  `${kind} ${path} ${tasksFrom ?? ''} ${route?.playbook ?? ''} ${route?.index ?? ''} ${readAs ?? ''}`;
+export const jobKey = ({ kind, path, tasksFrom, route, alone, readAs }: Job): string =>
+  `${kind} ${path} ${tasksFrom ?? ''} ${route?.playbook ?? ''} ${route?.index ?? ''} ${alone ?? ''} ${readAs ?? ''}`;
 
 /** Undefined for a file that is checked without a plan. */
 export function analysisOf(workspace: Workspace, job: Job, scenario: Scenario): Analysis | undefined {
-  const { kind, path, tasksFrom, route, furtherCall } = job;
+  const { kind, path, tasksFrom, route, alone = scenario.alone, furtherCall } = job;
   if (kind === 'file') return undefined;
   const project = projectFor(workspace, path);
   const role = kind === 'role' ? project.role(path) : undefined;
   const site = role && route && callSiteAt(role, route);
-  const choices = role ? { tasksFrom, callSite: site?.id ?? scenario.callSite, route: site } : { ownTasksOnly: true };
+  const choices = role ? { tasksFrom, alone, callSite: site?.id ?? scenario.callSite, route: site } : { ownTasksOnly: true };
   const setup = setUp({ project, path, role }, { ...scenario, ...choices });
   return new Analysis(setup, { ownOnly: true, once: true, furtherCall });
 }
@@ -65,7 +67,12 @@ function roleJobs(role: Role, scenario: Scenario, within?: string): Job[] {
       furtherEntry: at > 0,
       within: within === undefined ? undefined : [within],
     };
-    return [job, ...furtherCalls(role, { ...scenario, tasksFrom }).map((site) => ({ ...job, route: routeOf(site), furtherCall: true }))];
+    const jobAt = (site: CallSite): Job => ({
+      ...job,
+      ...(isOfUsers(site) ? { alone: true } : { route: routeOf(site) }),
+      furtherCall: true,
+    });
+    return [job, ...furtherCalls(role, { ...scenario, tasksFrom }).map(jobAt)];
   });
 }
 

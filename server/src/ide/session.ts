@@ -5,7 +5,7 @@ import { entryPointFor } from '../project/entry-points';
 import type { Project } from '../project/project';
 import type { Workspace } from '../project/workspace';
 import { isExcluded } from '../rules/engine/filter';
-import { furtherCalls } from '../rules/engine/further-calls';
+import { choicesFor, furtherCalls } from '../rules/engine/further-calls';
 import { filesNotifying } from '../semantic/handlers';
 import { targetFor } from '../semantic/targets';
 
@@ -83,8 +83,8 @@ export class Session {
     const target = targetFor(this.workspace, path);
     if (!target) return;
     const scenario = this.scenarioFor(target, path);
-    for (const route of target.role ? furtherCalls(target.role, scenario).slice(0, MAX_FURTHER_CALLS) : [])
-      yield new Analysis(setUp(target, { ...scenario, callSite: route.id, route }), { ownOnly: true, furtherCall: true });
+    for (const site of target.role ? furtherCalls(target.role, scenario).slice(0, MAX_FURTHER_CALLS) : [])
+      yield new Analysis(setUp(target, { ...scenario, ...choicesFor(site) }), { ownOnly: true, furtherCall: true });
     yield* this.notifiers(target.project, path);
   }
 

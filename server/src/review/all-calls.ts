@@ -5,8 +5,7 @@ import { Analysis } from '../plan/query/analysis';
 import { withConfig, type Scenario, type Setup } from '../plan/query/setup';
 import { realCallSitesOf } from '../project/call-sites';
 import { entryPointsOf, filesReachedFrom } from '../project/entry-points';
-import { isPublished } from '../project/third-party';
-import { furtherCalls } from '../rules/engine/further-calls';
+import { choicesFor, furtherCalls, isOfUsers } from '../rules/engine/further-calls';
 import type { Delta } from './changes';
 import { analyseForReview, analyseVersion, isOutsideLimit, twinRoute } from './counterpart';
 import { diffAtCall, isAllClear, isChange, subjectOf, type Diff, type VersionDiff } from './diff';
@@ -78,22 +77,17 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
   const oldRole = old.setup.role;
   if (!role || !oldRole) return [first];
   const edited = first.unseen.changed.map((name) => resolvePath(project.root, name));
-  const isEdited = callSite !== undefined && edited.some((path) => isInside(role.path, path));
-  // The users of a published role call it in their own ways.
-  const isOfOthers = isEdited && isPublished(project) && withConfig(project, scenario).callSite === undefined;
-  const alone: Call[] = isOfOthers ? [{ kind: 'alone', name: role.name, choices: { alone: true } }] : [];
   const calls = inTurns(
     furtherEntries(current.setup, scenario, edited).map((name): Call => ({ kind: 'entry', name, choices: { tasksFrom: name } })),
-    furtherCalls(role, { ...scenario, tasksFrom }).map((route): Call => ({
-      kind: 'route',
-      name: route.id,
-      choices: { callSite: route.id, route },
+    furtherCalls(role, { ...scenario, tasksFrom }).map((site): Call => ({
+      ...(isOfUsers(site) ? { kind: 'alone', name: role.name } : { kind: 'route', name: site.id }),
+      choices: choicesFor(site),
     })),
   );
   const further: VersionDiff[] = [];
   const shown = new Set(sureSubjects(first));
   const [telling, left]: [Call[], Call[]] = [[], []];
-  for (const call of [...alone, ...calls]) {
+  for (const call of calls) {
     const { route } = call.choices;
     const isPaired = 1 + further.length < MAX_COMPARED_CALLS && (!route || twinRoute(oldRole, route));
     const after = isPaired ? analyseForReview(current.setup, { ...scenario, ...call.choices }) : undefined;
@@ -104,7 +98,7 @@ export function* diffAtAllCalls(old: Analysis, current: Analysis, scenario: Scen
     if (sureSubjects(diff).some((subject) => !shown.has(subject))) telling.push(call);
   }
   const isClear = isAllClear(joinDiffs([first, ...further]).hosts);
-  const hidesChange = isEdited && !isOfOthers && isClear && (yield* differsAlone(old, current));
+  const hidesChange = callSite && edited.some((path) => isInside(role.path, path)) && isClear && (yield* differsAlone(old, current));
   const notes = [
     ...first.notes,
     ...notesOn(telling, 'only'),

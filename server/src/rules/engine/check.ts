@@ -78,17 +78,18 @@ function finished(project: Project, found: readonly Finding[], options: CheckOpt
 }
 
 function breakingTheCall({ setup: { callSite }, context }: Analysis, findings: readonly Finding[]): readonly Finding[] {
-  if (!callSite || !context.options.furtherCall) return findings;
+  if (!context.options.furtherCall) return findings;
+  const breaking = findings.filter(({ severity, hosts }) => severity !== 'hint' && hosts.length > 0);
+  // The users of a published role may have done what the project's own playbook does first.
+  if (!callSite) return breaking.filter(({ severity }) => severity === 'error');
   const route = callSite.hops.filter(({ kind }) => kind !== 'play' && kind !== 'block').toReversed();
   const calls = route.map(({ item }, at) => ({
     location: item.node,
     message: at === 0 ? 'The role is called here.' : 'That is reached from here.',
   }));
-  return findings
-    .filter(({ severity, hosts }) => severity !== 'hint' && hosts.length > 0)
-    .map((finding) =>
-      encloses(callSite.location, finding.location) ? finding : amended(finding, { related: [...finding.related, ...calls] }),
-    );
+  return breaking.map((finding) =>
+    encloses(callSite.location, finding.location) ? finding : amended(finding, { related: [...finding.related, ...calls] }),
+  );
 }
 
 /** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */

@@ -2,9 +2,16 @@ import { distinctCalls, withConfig, type Scenario } from '../../plan/query/setup
 import { entryPointName } from '../../project/call-finder';
 import { routesTo } from '../../project/call-routes';
 import { findCallSite, type CallSite } from '../../project/call-sites';
+import { isTestFile } from '../../project/project';
 import type { Role } from '../../project/role';
+import { isPublished, isThirdParty } from '../../project/third-party';
 import { isDocumentation } from '../../project/unused';
 import { isExcluded } from './filter';
+
+/** A call without hops is that of a published role's users, who give it nothing. */
+export const isOfUsers = ({ hops }: CallSite): boolean => hops.length === 0;
+
+export const choicesFor = (site: CallSite): Scenario => (isOfUsers(site) ? { alone: true } : { callSite: site.id, route: site });
 
 /** The calls that give an entry point other values than the one at which it is planned. None if the user has chosen that. */
 export function furtherCalls(role: Role, scenario: Scenario): CallSite[] {
@@ -15,5 +22,8 @@ export function furtherCalls(role: Role, scenario: Scenario): CallSite[] {
   if (!first) return [];
   const counts = (site: CallSite): boolean =>
     isOfEntry(site) && !isExcluded(project, site.playbook) && !isDocumentation(project, site.playbook);
-  return distinctCalls([first, ...routesTo(role).filter(counts)], scenario).slice(1);
+  const isOffered = tasksFrom === undefined && isPublished(project) && !isThirdParty(role) && !isTestFile(project, `${role.path}/tasks`);
+  const calls = distinctCalls([first, ...routesTo(role).filter(counts), ...(isOffered ? [{ ...first, hops: [] }] : [])], scenario).slice(1);
+  // Callers try only the first few.
+  return [...calls.filter(isOfUsers), ...calls.filter((site) => !isOfUsers(site))];
 }
