@@ -70,6 +70,18 @@ describe('a variable', () => {
     check(role(`#- templates/a.j2\n{{ web_modlues }}`), debian, []);
   });
 
+  test('that a task sets has no private relative', () => {
+    const after = (set, read) => `- set_fact: { ${set}: a }\n- debug: { msg: '{{ ${read} }}' }`;
+    check(after('web_leader', '_web_leader'), debian, [{ fixed: '{{ web_leader }}' }]);
+    check(after('_web_leader', 'web_leader'), debian, []);
+  });
+
+  test('may have the typo in the prefix of its default', () => {
+    const own = defaults('net_manager_port: 1\nnet_manager_user: a\nnet_manater_links: []');
+    const role = shows('{{ net_manager_port }} {{ net_manager_user }} {{ net_manager_links }}', `${own}#- README.md\nnet_manager_links\n`);
+    check(role, debian, [{ at: 'net_manater_links', fixed: 'net_manager_links: []' }]);
+  });
+
   test('`item` needs a loop that gives it', () => {
     check(play('- debug: { msg: "{{ item }}" }'), inPlay, [{ message: 'the task has no loop', fixed: false }]);
     const named = '- debug: { msg: "{{ item }}" }\n  loop: [1]\n  loop_control: { loop_var: user }';
@@ -230,4 +242,19 @@ describe('a name without braces', () => {
     'debug: { var: app_dir }',
     'set_fact: { path: app_dir }',
   ])('may be meant in %s', (task) => check(`- ${task}\n${names}`, debian, []));
+});
+
+describe('a keyword of a role’s entry that lacks its colon', () => {
+  const check = checker(invalidStructure);
+  const site = (entry) => `#- site.yml\n- hosts: all\n  roles:\n    - { role: r, ${entry} }\n#- roles/r/tasks/main.yml\n- ping:`;
+
+  test.each([
+    ["when ansible_facts.system == 'Linux'", "when: ansible_facts.system == 'Linux' }"],
+    ['tags:web', 'tags: web }'],
+    ['tags=web', 'tags: web }'],
+  ])('is ignored: %s', (entry, fixed) => check(site(entry), inPlay, [{ severity: 'warning', fixed, changesOtherHosts: true }]));
+
+  test.each(['when: true', 'when_ready: true', 'tags_of_web', '"when it suits": now'])('is not %s', (entry) =>
+    check(site(entry), inPlay, []),
+  );
 });

@@ -48,6 +48,18 @@ class Loader extends TaskLoader {
     }
   }
 
+  /** Any other key than a keyword is a parameter, whatever its name. So is `when ready` in `{ role: web, when ready }`. */
+  private roleEntry({ entries }: YamlMap): void {
+    this.values(entries.filter((each) => COMMON_KEYWORDS.has(nameOf(each))));
+    for (const { key, value } of entries) {
+      const [written = '', keyword = ''] = /^(\w+)(?: *[:=] *| +)(?=\S)/.exec(key.file.slice(key)) ?? [];
+      if (!COMMON_KEYWORDS.has(keyword) || !isEmpty(value)) continue;
+      const location = { file: key.file, start: key.start, end: key.start + written.length };
+      const message = `without a colon and a space, \`${keyword}\` is the start of a parameter’s name.`;
+      this.errors.push({ location, message, meant: `${keyword}: `, outcome: 'ignored' });
+    }
+  }
+
   private roleEntries(entry: YamlEntry | undefined): void {
     if (!entry || isEmpty(entry.value)) return;
     if (entry.value.kind !== 'seq') {
@@ -56,8 +68,7 @@ class Loader extends TaskLoader {
       return;
     }
     for (const item of entry.value.items) {
-      if (item.kind === 'map' && (item.get('role') ?? item.get('name') ?? item.get('src')))
-        this.values(item.entries.filter((each) => COMMON_KEYWORDS.has(nameOf(each))));
+      if (item.kind === 'map' && (item.get('role') ?? item.get('name') ?? item.get('src'))) this.roleEntry(item);
       else if (item.kind !== 'scalar' || isEmpty(item))
         this.refuse(firstLine(item), 'the entry names no role. Write the name after `role:`.');
     }

@@ -33,9 +33,11 @@ export function isOtherWord(expressions: ExpressionIndex, name: string, known: s
   const [words, others] = [name.toLowerCase().split('_'), known.toLowerCase().split('_')];
   const at = words.findIndex((word, index) => word !== others[index]);
   const [word = '', other = ''] = [words[at], others[at]];
-  // `_name` is by custom a private relative of `name`.
-  if (words.length !== others.length) return name.startsWith('_') || known.startsWith('_');
-  if (at < 0) return false;
+  // `_name` is by custom a private relative of the option `name`. What a task sets has no such relative.
+  const isOption = expressions.flow.definitionsOf(known).every(({ task }) => task === undefined);
+  if (words.length !== others.length) return known.startsWith('_') || (name.startsWith('_') && isOption);
+  const prefixes = [prefixOf(expressions), expressions.context.role?.name.split(/[_-]/) ?? []];
+  if (at < 0 || (word.length >= MIN_WORD && prefixes.some((prefix) => prefix[at] === word))) return false;
   // `var1` is one of a series.
   if (/\d$/.test(word) !== /\d$/.test(other)) return true;
   const isPlural = word === `${other}s` || other === `${word}s`;

@@ -12,7 +12,7 @@ import { replaceWith } from '../fixes/fix';
 
 function refusal({ location, message, meant, outcome }: LoadError): Report {
   const fixes = meant === undefined ? undefined : replaceWith(location, meant);
-  if (outcome === 'ignored') return { location, severity: 'warning', message: `Ansible ignores this: ${message}` };
+  if (outcome === 'ignored') return { location, severity: 'warning', message: `Ansible ignores this: ${message}`, fixes };
   return { location, severity: 'error', message: `Ansible refuses to ${outcome ? 'run' : 'load'} this: ${message}`, fixes };
 }
 
@@ -53,7 +53,8 @@ export const invalidStructure: Rule = {
       Ansible refuses a task with no module or with two, which is what a misspelt keyword or an option with too little indentation looks like.
       It also refuses a keyword in the wrong place (\`become\` on an include, a loop on an import, \`when\` on a play), an option that an
       include lacks, an unknown \`meta\` action, an invalid variable name, and a lone quote in a script, even in its comments.
-      A file that is included on one OS only is loaded only there, so \`--syntax-check\` does not see it.`,
+      A file that is included on one OS only is loaded only there, so \`--syntax-check\` does not see it.
+      A keyword that Ansible silently ignores, as in \`{ role: web, when ready }\`, is a warning.`,
     bad: `
       - name: Install curl
         package:
