@@ -25,3 +25,21 @@ test.each([
   "- lineinfile: { path: /a, regexp: '^(?i)a', insertafter: EOF, line: '(' }",
   "- lineinfile: { path: /a, regexp: '^({{ ansible_hostname }}', line: b }",
 ])('none for %s', (fixture) => check(fixture, debian, []));
+
+const edit = (module, more) => `- ${module}: { path: /etc/a, ${more} }`;
+
+test.each([
+  ['replace', String.raw`regexp: '^quiet$', replace: '\1 on'`, 'fails once it uses this'],
+  ['lineinfile', String.raw`regexp: '^(a)', line: '\2 on', backrefs: true`, 'fails once it uses this'],
+  ['lineinfile', String.raw`regexp: '^(.*)$', line: '\1 quiet'`, 'Add `backrefs: true`'],
+  ['lineinfile', String.raw`regexp: '^(?P<key>\w+)=', line: '\g<key>=1'`, 'Add `backrefs: true`'],
+])('%s does not get a group for %s', (module, more, message) => check(edit(module, more), debian, [{ severity: 'warning', message }]));
+
+test.each([
+  ['replace', String.raw`regexp: '^(quiet)$', replace: '\1 on'`],
+  ['lineinfile', String.raw`regexp: '^(.*)$', line: '\1 quiet', backrefs: yes`],
+  ['lineinfile', String.raw`regexp: '^(.*)$', line: '\1 quiet', backrefs: false`],
+  ['lineinfile', String.raw`regexp: '^(.*)$', line: '\1 quiet', backrefs: '{{ expands }}'`],
+  ['lineinfile', String.raw`regexp: '^path', line: 'path = C:\1\data'`],
+  ['lineinfile', String.raw`regexp: '^(#)?rule', line: 'rule s/(a)b/\1/'`],
+])('%s is right with %s', (module, more) => check(edit(module, more), debian, []));

@@ -96,6 +96,8 @@ describe('list-built-as-text', () => {
   });
 
   test('reports a sum outside the braces in any version', () => {
+    for (const sum of ["{{ peers }} + {% if peers %}['c']{% endif %}", "['c'] + {{ peers }}"])
+      check(role('built | first', sum), one, [{ severity: 'error', message: 'inside one' }]);
     check(role('built | first', "{{ peers }} + ['c']"), { ...one, ansible: '2.17' }, [{ severity: 'error', message: 'inside one' }]);
   });
 

@@ -64,6 +64,12 @@ export const hostTraits = perObject((host: Host): HostTraits => ({
 const NEVER_STOCK = new Set(['kubernetes', 'docker', 'pymysql', 'psycopg2', 'pymongo', 'libvirt']);
 
 /**
+ * Whether there are no programs for the shell's `command`, `type` and `cd`, as Red Hat's systems and the BSDs have. Seen on Debian 12,
+ * and model-labelled for the others.
+ */
+export const lacksBuiltinPrograms = ({ facts }: Host): boolean => ['Debian', 'Alpine', 'Archlinux'].includes(textFact(facts, 'os_family'));
+
+/**
  * Whether the system's Python can import a library on a stock installation. Undefined where images differ: cloud-init brings
  * PyYAML, requests and cryptography, which a minimal installation lacks.
  */

@@ -31,3 +31,24 @@ test.each([
   'pip install a>=1',
   'grep -E a|b /a',
 ])('`command: %s` needs none', (text) => check(`- command: ${text}`, debian, []));
+
+test.each([
+  ['. /etc/profile', '`.` is taken for', 'shell: '],
+  ['source venv/bin/activate', '`source` is taken for', false],
+  ['export A=1', '`export` is taken for', 'shell: '],
+  ['LANG=C make', 'Use `environment`', 'shell: '],
+])('`command: %s` starts with no program', (text, message, fixed) =>
+  check(`- command: ${text}`, debian, [{ severity: 'warning', message, fixed }]),
+);
+
+test.each(['command -v cargo', 'type cargo', 'cd /opt', 'umask'])('`command: %s` needs a shell on only some systems', (text) => {
+  const both = on('debian-12', 'rocky-9');
+  const found = [{ severity: 'warning', hosts: ['debian-12'], fixed: 'shell: ', changesOtherHosts: true }];
+  check(`- { command: ${text}, register: found, failed_when: false }`, both, found);
+  check(`- shell: ${text}`, both, []);
+  check(`- { command: ${text}, when: ansible_facts.os_family == 'RedHat' }`, both, []);
+});
+
+test.each(['./setup', 'setcap a=b c', 'typeset-all', 'make A=1', 'env A=1 make', 'chdir=/opt make'])('`command: %s` needs none', (text) =>
+  check(`- command: ${text}`, debian, []),
+);

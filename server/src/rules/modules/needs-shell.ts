@@ -1,8 +1,11 @@
+import { lacksBuiltinPrograms } from '../../catalog/host-traits';
 import { builtinName, FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { Template } from '../../jinja/template';
-import type { Fix, Rule } from '../engine/rule';
+import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { respell } from '../fixes/fix';
+import { scriptVisits } from '../visits/commands';
+import { reportFailure } from '../visits/report';
 import { wantedTasks } from './refusals';
 
 const JINJA = /\{\{[^]*?\}\}|\{%[^]*?%\}|\{#[^]*?#\}/g;
@@ -13,6 +16,10 @@ const OPERATOR = /(?<!\S)(\|\|?|&&|[12&]?>>?(?:&\d|\/\S+)?)(?!\S)/g;
 const TAKES_OPERATORS = /(?<![\w.-])(ssh|rsh|eval|watch|parallel|tmux|adb|expr|test)(?![\w./-])|\{\{[^}]*ssh[^}]*\}\}/;
 /** Many programs pass over a further argument, and the task then does what was meant. */
 const ONLY_QUIETS = /^[12&]?>>?(&\d|\/dev\/null)$/;
+
+/** What only a shell knows at the start of a command, and the built-ins that some systems have programs for. */
+const SHELL_WORD = /^\s*(\w+=|(?:source|\.|export|set|unset|eval|exec|exit|if|for|while)(?=\s))/;
+const BUILTIN = /^\s*(command|type|hash|cd|ulimit|umask)(?=\s|$)/;
 
 function commandOf({ args }: Task): string {
   const written = args.get(FREE_FORM) ?? args.get('cmd');
@@ -43,13 +50,42 @@ function useShell(task: Task): Fix[] {
   return respell(moduleLocation, module, module.replace(/command$/, 'shell'));
 }
 
+function checkText(context: RuleContext, task: Task): void {
+  const text = commandOf(task);
+  const [operator, word] = [operatorIn(text), SHELL_WORD.exec(text)?.[1]];
+  if ((operator ?? word) === undefined) return;
+  const outcome = word === undefined ? `the program gets \`${operator}\` as an argument` : `\`${word}\` is taken for the name of a program`;
+  context.report({
+    location: task.moduleLocation,
+    severity: word === undefined && ONLY_QUIETS.test(operator ?? '') ? 'hint' : 'warning',
+    message: `\`command\` runs no shell, so ${outcome}. Use \`${word?.endsWith('=') && !operator ? 'environment' : 'shell'}\`.`,
+    // `source` needs bash too.
+    fixes: () => (word === 'source' ? [] : useShell(task)),
+  });
+}
+
+/** A task that catches the failure is wrong too: `command -v NAME` then finds nothing, whatever the host has. */
+function checkBuiltins(context: RuleContext): void {
+  for (const visit of scriptVisits(context, BUILTIN)) {
+    const { plan, step, run } = visit;
+    const text = commandOf(step.task);
+    const word = step.module === 'command' && run.delegate === undefined ? BUILTIN.exec(text)?.[1] : undefined;
+    if (word === undefined || !lacksBuiltinPrograms(plan.host) || operatorIn(text) !== undefined) continue;
+    reportFailure(context, visit, 'warning', `\`${word}\` is no program there, but a part of the shell. Use the module \`shell\``, {
+      outcome: 'Does not work',
+      evenIfHandled: true,
+      fixes: () => useShell(step.task),
+    });
+  }
+}
+
 export const needsShell: Rule = {
   id: 'needs-shell',
   manual: {
-    summary: 'A `command` with a pipe, `&&` or a redirection, which only `shell` understands.',
+    summary: 'A `command` with a pipe, `&&`, a redirection or a shell’s built-in, which only `shell` understands.',
     why:
       '`command` runs no shell, so the program gets the sign and all that follows as its own arguments. It then fails, or does half of the ' +
-      'work. A redirection that only drops the output is a hint.',
+      'work. A redirection that only drops the output is a hint. `command -v`, `type` and `cd` are programs on Red Hat’s systems, but not on Debian.',
     falseAlarms: 'A program that passes its arguments to a shell, and is not known to do so as `ssh` is.',
     bad: `
       - name: Count the users
@@ -60,15 +96,7 @@ export const needsShell: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    for (const task of wantedTasks(context)) {
-      const operator = builtinName(task.module) === 'command' ? operatorIn(commandOf(task)) : undefined;
-      if (operator === undefined) continue;
-      context.report({
-        location: task.moduleLocation,
-        severity: ONLY_QUIETS.test(operator) ? 'hint' : 'warning',
-        message: `\`command\` runs no shell, so the program gets \`${operator}\` as an argument. Use \`shell\`.`,
-        fixes: () => useShell(task),
-      });
-    }
+    for (const task of wantedTasks(context)) if (builtinName(task.module) === 'command') checkText(context, task);
+    checkBuiltins(context);
   },
 };

@@ -46,7 +46,7 @@ function mayBeBuiltAsText({ value }: YamlScalar): boolean {
 }
 
 /** `{{ list }} + ['more']`, which no supported version adds up. */
-const ADDS_AS_TEXT = /^\{\{[^{}]*\}\}\s*\+\s*(\[|\{\{)/;
+const ADDS_AS_TEXT = /^(\{\{[^{}]*\}\}|\[[^\]]*\])\s*\+\s*(\[|\{[{%])/;
 
 function suspectsIn({ scalar, mode }: ExpressionSite): YamlScalar[] {
   return mode === 'text' && scalar && (mayBeBuiltAsText(scalar) || ADDS_AS_TEXT.test(String(scalar.value))) ? [scalar] : [];

@@ -1,9 +1,11 @@
 import type { Location } from '../../base/source';
 import type { Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
+import { toBoolean } from '../../jinja/python';
 import { compileRegex } from '../../jinja/regex';
 import { stringIn } from '../../jinja/walk';
 import { builtinName } from '../../model/task-action';
+import type { Task } from '../../model/tasks';
 import type { Rule, RuleContext, Severity } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import { NAMING } from '../expressions/plugin-calls';
@@ -20,6 +22,11 @@ const PATTERN_OPTIONS = new Map([
   ['replace', ['regexp']],
 ]);
 
+const REPLACEMENTS = new Map([
+  ['lineinfile', 'line'],
+  ['replace', 'replace'],
+]);
+
 /** The argument of a filter or test that is a pattern, as in `is match(...)` and `| select('match', ...)`. */
 function patternOf(node: Expr): Expr | undefined {
   if (node.kind !== 'filter' && node.kind !== 'test') return undefined;
@@ -31,10 +38,10 @@ function patternOf(node: Expr): Expr | undefined {
 
 const usesIn = finderOf(['filter', 'test'], (node) => stringIn(patternOf(node)) !== undefined);
 
-function faultOf(pattern: string): string | undefined {
+function faultOf(pattern: string, replacement = ''): string | undefined {
   try {
     // The Pythons before 3.11 take flags anywhere.
-    if (!/.\(\?[a-zA-Z]+\)/s.test(pattern)) compileRegex(pattern);
+    if (!/.\(\?[a-zA-Z]+\)/s.test(pattern)) compileRegex(pattern).expander(replacement);
     return undefined;
   } catch (error) {
     if (error instanceof TemplateError) return error.message;
@@ -46,11 +53,28 @@ function report(context: RuleContext, location: Location, severity: Severity, fa
   context.report({ location, severity, message: `The task fails once it uses this: ${fault}. Escape a sign that is meant as it is.` });
 }
 
+/** A line with a group of its own holds a pattern for some other program. */
+const BACKREFERENCE = /^[^(]*?(\\[1-9]|\\g<\w+>)/;
+
+/** The text that `lineinfile` or `replace` puts in the place of a match. */
+function checkReplacement(context: RuleContext, { module, args, arguments: written }: Task): void {
+  const option = REPLACEMENTS.get(builtinName(module)) ?? '';
+  const [pattern, text, argument] = [args.get('regexp'), args.get(option), written.get(option)];
+  if (typeof pattern !== 'string' || typeof text !== 'string' || !argument || faultOf(pattern) !== undefined) return;
+  const { location } = argument;
+  const isExpanded = option === 'replace' || toBoolean(args.get('backrefs') ?? false);
+  const [fault, reference] = [faultOf(pattern, text), BACKREFERENCE.exec(text)?.[1]];
+  if (isExpanded && fault !== undefined) report(context, location, 'warning', fault);
+  if (isExpanded !== false || args.has('backrefs') || reference === undefined || fault !== undefined) return;
+  const message = `The file gets \`${reference}\` as it stands. Add \`backrefs: true\` to put in what the group has matched.`;
+  context.report({ location, severity: 'warning', message });
+}
+
 export const invalidRegex: Rule = {
   id: 'invalid-regex',
   manual: {
     summary: 'A regular expression that Python refuses, in a filter, a test or an option of `lineinfile`, `blockinfile` or `replace`.',
-    why: 'Python reads a pattern only when it is used, so the task fails on just the hosts that get there.',
+    why: 'Python reads a pattern only when it is used, so the task fails on just the hosts that get there. A replacement fails if it names a group that the pattern lacks. Without `backrefs`, `lineinfile` writes `\\1` into the file.',
     bad: `
       - name: List the system's mounts
         debug:
@@ -78,6 +102,7 @@ export const invalidRegex: Rule = {
         const fault = typeof pattern === 'string' ? faultOf(pattern) : undefined;
         if (argument && fault !== undefined) report(context, argument.location, 'warning', fault);
       }
+      checkReplacement(context, task);
     }
   },
 };
