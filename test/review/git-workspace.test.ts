@@ -84,6 +84,13 @@ describe('a workspace at a git ref', { timeout: 60_000 }, () => {
     expect(workspace.source(`${top}/roles/web/tasks/main.yml`)?.text).toBe('- ping:\n');
   });
 
+  it('leaves the line ends alone where only some lines on disk have CRLF', async () => {
+    const { top, git, put } = repository(PROJECT);
+    git('config', 'core.autocrlf', 'input');
+    put('roles/web/files/naïve name.txt', 'old\npasted\r\n');
+    expect((await at(top)).source(`${top}/roles/web/files/naïve name.txt`)?.text).toBe('old\n');
+  });
+
   it('takes tags and searches, and never takes a ref for an option', async () => {
     const { top, git } = repository(PROJECT);
     git('tag', '-am', 'One', 'v1');

@@ -19,9 +19,9 @@ export async function normalisedFiles(top: string, entries: readonly TreeEntry[]
   );
 }
 
-/** A blob of such a file, with the line ends that it has on disk. Git leaves binary data alone, and text that it has stored with a CR. */
+/** A blob of such a file, with CRLF if every line has that on disk. Git leaves binary data alone, and text that it has stored with a CR. */
 export function withLineEndsOf(onDisk: Uint8Array | undefined, blob: Uint8Array): Uint8Array {
-  if (!onDisk || !Buffer.from(onDisk).includes('\r\n')) return blob;
-  const text = Buffer.from(blob).toString('latin1');
-  return /[\0\r]/.test(text) ? blob : Buffer.from(text.replaceAll('\n', '\r\n'), 'latin1');
+  const [current = '', stored = ''] = [onDisk ?? [], blob].map((bytes) => Buffer.from(bytes).toString('latin1'));
+  const isConverted = current.includes('\r\n') && !/(?<!\r)\n/.test(current) && !/[\0\r]/.test(stored);
+  return isConverted ? Buffer.from(stored.replaceAll('\n', '\r\n'), 'latin1') : blob;
 }
