@@ -103,3 +103,19 @@ it.each([
   await editor.open(TASKS);
   await expect.poll(async () => ((await editor.diagnostics(TASKS)) as lsp.Diagnostic[]).map(({ code }) => code)).toEqual(rules);
 });
+
+it.each([
+  ['own', ['site.yml:2']],
+  ["'{{ probe.stdout }}'", []],
+])('plans another call for what an earlier role sets only if that is constant: %s', (value, calls) => {
+  const { workspace } = openFixture(`
+    #- site.yml
+    - { hosts: a, roles: [db] }
+    - { hosts: b, roles: [base, db] }
+    #- roles/base/tasks/main.yml
+    - { command: probe, register: probe }
+    - set_fact: { engine: ${value} }
+    #- ${TASKS}
+    - debug: { var: engine }`);
+  expect([...new Session(workspace).furtherAnalyses(`${ROOT}/${TASKS}`)].map(({ setup }) => setup.callSite?.id)).toEqual(calls);
+});

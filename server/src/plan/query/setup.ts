@@ -4,7 +4,7 @@ export { basisOf, hostInfo, mayRun, type Basis, type Evidence, type Fleet, type 
 export { availableHosts, customHost, hostVariant, resolveHosts } from '../setup/host-choice';
 export { groupsNamedIn, isControllerOnly, isOnController, patternText } from '../setup/play-pattern';
 export { amend, configuredScenario, didYouMean, resultFrom, withConfig, type Scenario } from '../setup/scenario';
-export { distinctCalls } from '../setup/distinct-calls';
+export { distinctCalls, replacesDefault } from '../setup/distinct-calls';
 export { claimsOf } from '../setup/fleet-choice';
 export { surveyFleet, type Survey, type SurveyEntry } from '../setup/fleet-survey';
 export { setUp } from './machine-kinds';

@@ -80,6 +80,14 @@ function forOtherSystems(sites: readonly CallSite[]): CallSite[] {
   return [...kept.keys()];
 }
 
+/** Whether the way to a call gives a value of its own to one of the role's defaults. */
+export function replacesDefault({ role, hops }: CallSite, scenario: Scenario): boolean {
+  const { project } = role;
+  const inventory = chooseInventory(project, withConfig(project, scenario));
+  const defaults = role.entryFiles('defaults').flatMap((path) => [...varsOf(project.load(path)?.root).keys()]);
+  return hops.flatMap((hop) => tablesAt(project, inventory, hop)).some((table) => defaults.some((name) => table?.has(name)));
+}
+
 /** Of the calls that give an entry point the same values, as far as it or they mention their names, the first for each system. */
 export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): CallSite[] {
   const project = sites[0]?.role.project;
@@ -97,11 +105,13 @@ export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): C
   // Most routes differ only in hops that give nothing.
   const known = new KeyedCache<string>();
   const setBy = perObject((task: Task) => tableSetBy(project, task));
+  // What other roles work out is mostly known only to a real run, and would set nearly every call apart.
+  const constantsSetBy = perObject((task: Task) => tableOf([...(setBy(task)?.values() ?? [])].filter(({ value }) => !hasTemplates(value))));
   const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
     const given = hops.flatMap((hop) => tablesAt(project, inventory, hop));
     // Some given values win over what tasks set, and others lose.
-    const setters = [...settersOfRolesBefore(project, hops), ...settersBefore(project, hops).flat()];
-    const values = [given, [...given, ...setters.map(setBy)]].map((all) => {
+    const set = [...settersOfRolesBefore(project, hops).map(constantsSetBy), ...settersBefore(project, hops).flat().map(setBy)];
+    const values = [given, [...given, ...set]].map((all) => {
       const tables = all.filter((table): table is VarTable => !!table?.size);
       return known.get([role, ...tables], () => valuesFor(role, mergeTables(tables)));
     });

@@ -1,4 +1,4 @@
-import { distinctCalls, withConfig, type Scenario } from '../../plan/query/setup';
+import { distinctCalls, replacesDefault, withConfig, type Scenario } from '../../plan/query/setup';
 import { entryPointName } from '../../project/call-finder';
 import { routesTo } from '../../project/call-routes';
 import { findCallSite, type CallSite } from '../../project/call-sites';
@@ -22,8 +22,8 @@ export function furtherCalls(role: Role, scenario: Scenario): CallSite[] {
   if (!first) return [];
   const counts = (site: CallSite): boolean =>
     isOfEntry(site) && !isExcluded(project, site.playbook) && !isDocumentation(project, site.playbook);
+  const calls = distinctCalls([first, ...routesTo(role).filter(counts)], scenario);
   const isOffered = tasksFrom === undefined && isPublished(project) && !isThirdParty(role) && !isTestFile(project, `${role.path}/tasks`);
-  const calls = distinctCalls([first, ...routesTo(role).filter(counts), ...(isOffered ? [{ ...first, hops: [] }] : [])], scenario).slice(1);
-  // Callers try only the first few.
-  return [...calls.filter(isOfUsers), ...calls.filter((site) => !isOfUsers(site))];
+  const ofUsers = isOffered && calls.every((site) => replacesDefault(site, scenario)) ? [{ ...first, hops: [] }] : [];
+  return [...ofUsers, ...calls.slice(1)];
 }
