@@ -4,6 +4,8 @@ import type { TreeEntry } from './git-file-system';
 
 // Git may store a file with LF and check it out with CRLF, as it does by default on Windows. That is no change.
 
+const CR = 0x0d;
+
 /** The paths of those whose line ends git turns into LF as it stores them. */
 export async function normalisedFiles(top: string, entries: readonly TreeEntry[]): Promise<Set<string>> {
   const [answers, autocrlf] = await Promise.all([
@@ -21,7 +23,8 @@ export async function normalisedFiles(top: string, entries: readonly TreeEntry[]
 
 /** A blob of such a file, with CRLF if every line has that on disk. Git leaves binary data alone, and text that it has stored with a CR. */
 export function withLineEndsOf(onDisk: Uint8Array | undefined, blob: Uint8Array): Uint8Array {
-  const [current = '', stored = ''] = [onDisk ?? [], blob].map((bytes) => Buffer.from(bytes).toString('latin1'));
+  if (!onDisk?.includes(CR)) return blob;
+  const [current, stored] = [Buffer.from(onDisk).toString('latin1'), Buffer.from(blob).toString('latin1')];
   const isConverted = current.includes('\r\n') && !/(?<!\r)\n/.test(current) && !/[\0\r]/.test(stored);
   return isConverted ? Buffer.from(stored.replaceAll('\n', '\r\n'), 'latin1') : blob;
 }

@@ -193,3 +193,7 @@ export function literalArgument(task: Task, name: string): string | undefined {
 export function syntheticTask(node: YamlMap, name: string, module: string): Task {
   return { ...lowerTask(node), name, module, arguments: new Map(), args: new Dict(), computedArgs: [], inclusion: undefined };
 }
+
+/** The role that a task includes or imports, if its name is written out. */
+export const literalRoleName = (task: Task): string | undefined =>
+  task.inclusion?.of === 'role' ? literalArgument(task, task.inclusion.argument) : undefined;

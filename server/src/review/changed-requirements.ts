@@ -1,9 +1,10 @@
+import { perObject } from '../base/cache';
 import { baseName } from '../base/paths';
-import { escapeRegExp } from '../base/words';
+import { wordPattern } from '../base/words';
 import { homeOfModule } from '../catalog/module-specs';
 import { fullModuleName } from '../catalog/modules';
 import { str } from '../jinja/python';
-import { literalArgument } from '../model/tasks';
+import { literalRoleName } from '../model/tasks';
 import { mapOf, rawValue } from '../model/values';
 import type { HostPlan, Step } from '../plan/query/steps';
 import { isTestFile, type Project } from '../project/project';
@@ -32,22 +33,19 @@ export function changedRequirements(old: Project, current: Project): Requirement
   });
 }
 
-/** The names of the roles that a step is in or calls. */
-function rolesAt({ task, frame }: Step): string[] {
-  const called = task.inclusion?.of === 'role' ? literalArgument(task, task.inclusion.argument) : undefined;
-  return [...frame.roles.map(({ path }) => baseName(path)), ...(called === undefined ? [] : [called])];
-}
+const isInOrCalls = ({ task, frame }: Step, role: string): boolean =>
+  literalRoleName(task) === role || frame.roles.some(({ path }) => baseName(path) === role);
 
 const runsModuleOf = ({ task, module }: Step, collection: string): boolean =>
   homeOfModule(task.module) === collection || fullModuleName(module)?.startsWith(`${collection}.`) === true;
 
+const sourcesOf = perObject((plan: HostPlan) => plan.scope.hostScope.context.setup.project.readAll([...filesReadBy(plan)]));
+
 function isUsedBy(plan: HostPlan, { kind, name }: Requirement): boolean {
   const hasStep = (test: (step: Step) => boolean): boolean => plan.steps.some((step) => test(step) && fixedFields(step) !== undefined);
-  if (kind === 'role')
-    return plan.unfollowed.some((call) => baseName(call.name) === name) || hasStep((step) => rolesAt(step).includes(name));
-  const files = plan.scope.hostScope.context.setup.project.readAll([...filesReadBy(plan)]);
-  const spelling = new RegExp(`\\b${escapeRegExp(name)}\\b`);
-  return files.some(({ text }) => spelling.test(text)) || hasStep((step) => runsModuleOf(step, name));
+  if (kind === 'role') return plan.unfollowed.some((call) => baseName(call.name) === name) || hasStep((step) => isInOrCalls(step, name));
+  const word = wordPattern(name);
+  return sourcesOf(plan).some(({ text }) => text.search(word) >= 0) || hasStep((step) => runsModuleOf(step, name));
 }
 
 export function requirementDeltas(plan: HostPlan, changed: readonly Requirement[]): PossibleDelta[] {

@@ -202,8 +202,10 @@ function taskChanges(plans: Plans, pairs: readonly Pair<Step>[], packages: reado
 /** A marker shows source, which a renamed variable changes. */
 const withoutMarkers = (text: string): string => text.replace(/\u2039[^\u203a]*\u203a/g, '‹›');
 
-const textWithoutMarkers = perObject(({ complete, text, lines }: Content): string =>
-  complete ? text : lines.map((line) => line.gaps.reduce((each, { marker }) => each.replace(marker, '‹›'), line.text)).join(''),
+const textWithoutMarkers = perObject((content: Content): string =>
+  content.complete
+    ? content.text
+    : content.lines.map(({ text, gaps }) => gaps.reduce((each, { marker }) => each.replace(marker, '‹›'), text)).join(''),
 );
 
 const comparableText = ({ content, run }: HostFile): string => relocated(run.scope, textWithoutMarkers(content));

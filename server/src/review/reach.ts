@@ -3,7 +3,7 @@ import { mayRun, ownInventory, type Member, type Setup } from '../plan/query/set
 import type { Step } from '../plan/query/steps';
 import { changedSteps, type PlanDifference } from './compare';
 
-/** The machines that get what changes on a host, with the options as they are. A playbook's host stands for those of all its plays. */
+/** The machines that get what changes on a host with the options as they are. A playbook's host stands for those of all its plays. */
 export interface Reach {
   readonly changes: readonly Member[];
   readonly files: readonly Member[];

@@ -1,7 +1,7 @@
 import { cached } from '../base/cache';
 import { repr } from '../jinja/python';
 import { builtinName } from '../model/task-action';
-import { literalArgument, taskTitle } from '../model/tasks';
+import { literalRoleName, taskTitle } from '../model/tasks';
 import { mapOf, rawValue } from '../model/values';
 import type { Definition } from '../model/variables';
 import { whyUnfollowed, type HostPlan, type Step, type Unfollowed } from '../plan/query/steps';
@@ -24,10 +24,9 @@ interface Call extends Unfollowed {
 
 function callOfInclude(step: Step): Call[] {
   const { task, frame, scope, runs } = step;
-  const { inclusion } = task;
-  if (!inclusion) return [];
+  if (!task.inclusion) return [];
   // One that an option keeps off has not looked for its role.
-  const role = inclusion.of === 'role' ? literalArgument(task, inclusion.argument) : undefined;
+  const role = literalRoleName(task);
   const isOthers = role !== undefined && !scope.hostScope.context.findRole(role, frame, task) && fixedFields(step) !== undefined;
   return isOthers || runs.some(whyUnfollowed) ? [{ name: role ?? taskTitle(task), node: task.node, scope, isStep: true, isOthers }] : [];
 }

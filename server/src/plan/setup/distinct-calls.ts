@@ -84,7 +84,7 @@ function forOtherSystems(sites: readonly CallSite[]): CallSite[] {
 export function replacesDefault({ role, hops }: CallSite, scenario: Scenario): boolean {
   const { project } = role;
   const inventory = chooseInventory(project, withConfig(project, scenario));
-  const defaults = role.entryFiles('defaults').flatMap((path) => [...varsOf(project.load(path)?.root).keys()]);
+  const defaults = [...role.variables('defaults').keys()];
   return hops.flatMap((hop) => tablesAt(project, inventory, hop)).some((table) => defaults.some((name) => table?.has(name)));
 }
 

@@ -34,8 +34,8 @@ export function isOtherWord(expressions: ExpressionIndex, name: string, known: s
   const at = words.findIndex((word, index) => word !== others[index]);
   const [word = '', other = ''] = [words[at], others[at]];
   // `_name` is by custom a private relative of the option `name`. What a task sets has no such relative.
-  const isOption = expressions.flow.definitionsOf(known).every(({ task }) => task === undefined);
-  if (words.length !== others.length) return known.startsWith('_') || (name.startsWith('_') && isOption);
+  const isOption = (): boolean => expressions.flow.definitionsOf(known).every(({ task }) => task === undefined);
+  if (words.length !== others.length) return known.startsWith('_') || (name.startsWith('_') && isOption());
   const prefixes = [prefixOf(expressions), expressions.context.role?.name.split(/[_-]/) ?? []];
   if (at < 0 || (word.length >= MIN_WORD && prefixes.some((prefix) => prefix[at] === word))) return false;
   // `var1` is one of a series.

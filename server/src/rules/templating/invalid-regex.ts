@@ -62,10 +62,14 @@ function checkReplacement(context: RuleContext, { module, args, arguments: writt
   const [pattern, text, argument] = [args.get('regexp'), args.get(option), written.get(option)];
   if (typeof pattern !== 'string' || typeof text !== 'string' || !argument || faultOf(pattern) !== undefined) return;
   const { location } = argument;
-  const isExpanded = option === 'replace' || toBoolean(args.get('backrefs') ?? false);
-  const [fault, reference] = [faultOf(pattern, text), BACKREFERENCE.exec(text)?.[1]];
-  if (isExpanded && fault !== undefined) report(context, location, 'warning', fault);
-  if (isExpanded !== false || args.has('backrefs') || reference === undefined || fault !== undefined) return;
+  const fault = faultOf(pattern, text);
+  if (option === 'replace' || args.has('backrefs')) {
+    const isExpanded = option === 'replace' || toBoolean(args.get('backrefs') ?? false);
+    if (isExpanded && fault !== undefined) report(context, location, 'warning', fault);
+    return;
+  }
+  const reference = BACKREFERENCE.exec(text)?.[1];
+  if (reference === undefined || fault !== undefined) return;
   const message = `The file gets \`${reference}\` as it stands. Add \`backrefs: true\` to put in what the group has matched.`;
   context.report({ location, severity: 'warning', message });
 }
