@@ -70,7 +70,9 @@ test('code in a folder for what is retired gives hints, unless that is named or 
     JSON.parse((await rolecast(fixture, ['check', path, '--format', 'json'])).stdout).findings.map(({ severity }) => severity);
   const idle = '- hosts: all\n  tasks: []\n';
   expect(await severities(project(idle), '.')).toEqual(['hint']);
-  expect(await severities(project(idle).replace('deprecated', '0-DEPRECATED-PLAYS'), '.')).toEqual(['hint']);
+  for (const folder of ['0-DEPRECATED-PLAYS', 'roles-archive', 'old_playbooks'])
+    expect(await severities(project(idle).replace('deprecated', folder), '.')).toEqual(['hint']);
+  expect(await severities(project(idle).replace('deprecated', 'mail-archive'), '.')).toEqual(['warning']);
   expect(await severities(project(idle), 'deprecated')).toEqual(['warning']);
   expect(await severities(project('- import_playbook: deprecated/first.yml\n'), '.')).toEqual(['warning']);
 });

@@ -43,7 +43,7 @@ export interface TemplarOptions {
   /** For `is file` and its like. Undefined where only the controller can tell. */
   pathKind?(path: string): PathKind | undefined;
   /** For `include`, `import` and `extends`. */
-  readTemplate?(name: string): Template | undefined;
+  readTemplate?(name: string, outermost: Template): Template | undefined;
   /** Whether the project may bring a plugin of this name, so that its result is unknown and not an error. */
   mayHavePlugin?(kind: PluginKind, name: string): boolean;
   readonly memo?: Memo | undefined;

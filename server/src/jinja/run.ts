@@ -67,6 +67,8 @@ export class Paths {
 /** One pass through a template. */
 export class Run implements Context {
   readonly dialect: Dialect;
+  /** `template` changes with each include, and this does not. */
+  readonly outermost: Template;
   scope: Scope | undefined;
   /** The operation under way, for an error's place. */
   at: Span | undefined;
@@ -88,6 +90,7 @@ export class Run implements Context {
     readonly tracer?: Tracer,
   ) {
     this.dialect = resolver.options.dialect;
+    this.outermost = template;
   }
 
   /** The value itself, or the one copy of it that this pass may change. */

@@ -99,12 +99,14 @@ function isUnusedTaskFile(role: Role, path: string): boolean {
 
 export const isDocumentation = (project: Project, path: string): boolean => /^\/docs?(\/|$)/.test(project.fromRoot(path));
 
-const RETIRED = /^_?(archived?|attic|unused|old(er)?([_-]versions?)?)$|(^|[_-])(deprecated|obsolete|retired)([_-]|$)/i;
+/** `archive` and `old` may be what a folder is about, so they count only alone, or beside a word for what it holds. */
+const PUT_AWAY = /^_?((roles|playbooks)[_.-])?(archived?|attic|unused|old(er)?)([_-](versions?|roles|playbooks))?$/i;
+const RETIRED = /(^|[_-])(deprecated|obsolete|retired)([_-]|$)/i;
 
 /** Whether a file lies, below `named`, in a folder for what has been put away, and its project's other code does not name that folder. */
 export function isRetired(project: Project, named: string, path: string): boolean {
   const parts = relativePath(named, dirName(path)).split('/');
-  const at = parts.findIndex((part) => RETIRED.test(part));
+  const at = parts.findIndex((part) => PUT_AWAY.test(part) || RETIRED.test(part));
   const folder = joinPath(named, parts.slice(0, at + 1).join('/'));
   const isSearched = project.ansibleConfig?.rolesPath.some((each) => isInside(folder, each));
   if (at < 0 || isSearched || project.roles.some((role) => isInside(role.path, folder))) return false;

@@ -82,6 +82,31 @@ describe('missing-file', () => {
     check(includes("{% include ['c.j2', 'b.j2'] %}"), both, []);
   });
 
+  // As ansible-core 2.20 does.
+  describe.each([
+    ['the module', 'template: { src: web/a.j2, dest: /etc/a }'],
+    ['the lookup', `copy: { content: "{{ lookup('template', 'web/a.j2') }}", dest: /etc/a }`],
+  ])('a template that is included under %s', (_, task) => {
+    const includes = (name: string) =>
+      `- ${task}\n#- templates/web/a.j2\n{% include ${name} %}\n#- templates/web/b.j2\n{{ 1 + 'a' }}\n#- templates/top.j2\ntop`;
+
+    test.each(["'b.j2'", "'./b.j2'", "'/b.j2'", "'/web/b.j2'", "['../top.j2', 'b.j2']"])('is found as %s', (name) =>
+      check(includes(name), both, [{ at: "1 + 'a'" }]),
+    );
+
+    test.each([
+      ["'../top.j2'", 'a name with `..`'],
+      ["'web/../top.j2'", 'a name with `..`'],
+      ["role_path ~ '/templates/top.j2'", 'its full path'],
+    ])('is not found as %s', (name, message) => check(includes(name), both, [{ at: name, severity: 'error', message }]));
+  });
+
+  test('of two included templates with one name, the lookup takes the one beside, and the module the other', () => {
+    const files = "#- templates/web/a.j2\n{% include 'b.j2' %}\n#- templates/web/b.j2\n{{ 1 + 'a' }}\n#- templates/b.j2\n{{ 2 + 'a' }}";
+    check(`- template: { src: web/a.j2, dest: /etc/a }\n${files}`, both, [{ at: "2 + 'a'" }]);
+    check(`- debug: { msg: "{{ lookup('template', 'web/a.j2') }}" }\n${files}`, both, [{ at: "1 + 'a'" }]);
+  });
+
   test('leaves the template of an example to whoever copies it', () => {
     const playbook = `- { hosts: all, tasks: [{ debug: { msg: "{{ lookup('template', 'app.j2') }}" } }] }`;
     check(`#- site.yml\n${playbook}`, { ...both, path: 'site.yml' }, ['app.j2']);

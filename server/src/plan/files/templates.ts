@@ -81,7 +81,7 @@ export function templateCall(taskScope: Scope, file: SourceFile, args = new Dict
   const template = options.size === 0 || isPlain ? fileTemplate(file) : withSettings(file, header?.length ?? 0, settings);
   // An included file has the settings of the outermost one, and a header of its own is only text.
   const included = (name: string): Template | undefined => {
-    const found = originOf(readIncluded(scope, file.path, name))?.file;
+    const found = originOf(readIncluded(scope, name, template, 'module'))?.file;
     return found && (settings.size === 0 && !headerOf(found.text) ? fileTemplate(found) : withSettings(found, 0, settings));
   };
   const within = ({ variables, options: given }: Templar): Templar => new Templar(variables, { ...given, readTemplate: included });

@@ -3,7 +3,7 @@
 export { conditionText, Evaluation, expandQuietly, valueOf } from '../scope/evaluation';
 export { trailOf, type Trail } from '../scope/frame';
 export { isGivenLevel, isOptionLevel, isUsersLevel, type Binding } from '../scope/layers';
-export { findDataFile, readTemplate } from '../scope/lookups';
+export { findDataFile, readIncluded, readTemplate } from '../scope/lookups';
 export { namesBehindArguments, namesBehindValue, namesInCondition, namesReadBy, originsOfText } from '../scope/reads';
 export { Scope } from '../scope/scope';
 export { isNoLog, isSecret } from '../scope/secrets';

@@ -5,6 +5,7 @@ import type { SourceFile } from '../../base/source';
 import { pastLimit } from '../../jinja/budget';
 import { stringOf } from '../../jinja/coerce';
 import { TemplateError, valueError } from '../../jinja/errors';
+import { loaderPath } from '../../jinja/inheritance';
 import type { PathKind } from '../../jinja/options';
 import { findDeep, firstUnknown, str, toBoolean, touch } from '../../jinja/python';
 import type { Templar } from '../../jinja/templar';
@@ -13,7 +14,7 @@ import { Unknown } from '../../jinja/unknown';
 import { Dict, type Value } from '../../jinja/values';
 import { fitsParts } from '../../model/name-pattern';
 import type { Task } from '../../model/tasks';
-import { fileTemplate } from '../../model/values';
+import { fileTemplate, originOf } from '../../model/values';
 import { valuesTable } from '../../model/variables';
 import { dataFileFinder, pathOf, searchPath, type Found } from '../../project/file-lookup';
 import type { Project } from '../../project/project';
@@ -93,9 +94,13 @@ export function readTemplate(scope: Scope, name: string): Template | undefined {
   return file === undefined || file instanceof Unknown ? undefined : fileTemplate(file);
 }
 
-/** A template that another includes. It may also lie beside `outermost`, the file that a task renders. */
-export function readIncluded(scope: Scope, outermost: string, name: string): Template | undefined {
-  return readTemplate(scope, name) ?? readTemplate(scope, `${dirName(outermost)}/${name}`);
+/** A template that another includes. The lookup searches beside the `outermost` file first, and the module last. */
+export function readIncluded(scope: Scope, name: string, outermost: Template, by: 'module' | 'lookup'): Template | undefined {
+  const [path, origin] = [loaderPath(name), originOf(outermost)];
+  if (!path) return undefined;
+  const beside = (): Template | undefined =>
+    origin?.isWholeFile ? readTemplate(scope, joinPath(dirName(origin.file.path), path)) : undefined;
+  return by === 'lookup' ? (beside() ?? readTemplate(scope, path)) : (readTemplate(scope, path) ?? beside());
 }
 
 function splitNames(value: Value | undefined, separators: RegExp): Value[] {

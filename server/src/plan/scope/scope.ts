@@ -17,7 +17,7 @@ import type { Frame } from './frame';
 import type { History } from './history';
 import { hostvarsIn } from './hostvars';
 import type { Binding, Layer, Level } from './layers';
-import { pathKind, projectLookup, readTemplate, searchPathOf } from './lookups';
+import { pathKind, projectLookup, readIncluded, searchPathOf } from './lookups';
 import { FALLBACK_MAGIC } from './magic-variables';
 import { namesMatching } from './matching-names';
 import { anything, namesakeOf, perhapsAssigned } from './shared-unknowns';
@@ -285,7 +285,7 @@ export class Scope implements Variables {
       parseYaml: parseYamlValue,
       lookup: (name, terms, options, templar) => projectLookup(this, { name, terms, options, templar }),
       pathKind: (path) => pathKind(setup.project, path),
-      readTemplate: (name) => readTemplate(this, name),
+      readTemplate: (name, outermost) => readIncluded(this, name, outermost, 'lookup'),
       mayHavePlugin: (kind, name) => mayHavePlugin(setup.project, kind, name),
       holdsResult: (name) => holdsResult(this.binding(name)),
       memo,

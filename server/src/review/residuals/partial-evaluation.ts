@@ -12,7 +12,7 @@ import { Dict, PyObject, type Value } from '../../jinja/values';
 import { children, freeNames, operandsOf, stringIn } from '../../jinja/walk';
 import { hasTemplates } from '../../model/values';
 import { valuesTable } from '../../model/variables';
-import { Evaluation, isOptionLevel, readTemplate, type Scope } from '../../plan/query/scope';
+import { Evaluation, isOptionLevel, readIncluded, readTemplate, type Scope } from '../../plan/query/scope';
 import { type Residual, type Part, joined, listed, vaultsIn } from './residual';
 import { isFixed } from './fixed-variables';
 import { recall } from '../recall';
@@ -116,9 +116,9 @@ class Printer {
     return given.length > 0 ? [pluginName(name), '(', given, ')'] : pluginName(name);
   }
 
-  private file(name: Expr | undefined): Part {
+  private file(name: Expr | undefined, read: (name: string) => Template | undefined): Part {
     const value = name && this.valueOf(name);
-    const template = typeof value === 'string' ? readTemplate(this.scope, value) : undefined;
+    const template = typeof value === 'string' ? read(value) : undefined;
     return template ? { name: '', kind: 'file', body: residualOfFile(this.scope, this.folding, template) } : '';
   }
 
@@ -126,7 +126,7 @@ class Printer {
   private lookedUp({ callee, args }: Arguments & { callee: Expr }): Part {
     if (callee.kind !== 'name' || !isLookupFunction(callee.name)) return '';
     const [plugin, term] = [pluginName(stringIn(args[0]) ?? ''), args[1] && this.valueOf(args[1])];
-    if (plugin === 'template') return this.file(args[1]);
+    if (plugin === 'template') return this.file(args[1], (name) => readTemplate(this.scope, name));
     if (plugin === 'vars' && typeof term === 'string') return [' = ', referenceTo(this.scope, this.folding, term, [])];
     const known = plugin === 'file' && args[1] ? new Printer(this.scope, 'known', this.template, args, this.locals) : undefined;
     const name = args[1] && known?.valueOf(args[1]);
@@ -245,7 +245,8 @@ class Printer {
       case 'extends':
       case 'import': {
         const names = node.kind === 'import' ? node.bindings.map(({ name = '', alias }) => ` ${name} as ${alias}`) : [];
-        return [`{% ${node.kind} `, this.expression(node.template), this.file(node.template), names, ' %}'];
+        const file = this.file(node.template, (name) => readIncluded(this.scope, name, this.template, 'module'));
+        return [`{% ${node.kind} `, this.expression(node.template), file, names, ' %}'];
       }
       case 'macro':
       case 'callBlock':
