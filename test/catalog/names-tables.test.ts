@@ -8,7 +8,7 @@ import { Table } from '../../server/src/catalog/names/table';
 import { tableOf } from '../../server/src/catalog/names/tables';
 import { BUNDLED, bundledIndex } from '../../server/src/package-index/host-index';
 
-const KINDS: NameKind[] = ['package', 'service', 'user', 'group', 'repository', 'program', 'path'];
+const KINDS: NameKind[] = ['package', 'service', 'user', 'group', 'repository', 'program', 'path', 'sysctl', 'kernel-module', 'pam-module'];
 const rowsOf = (kind: NameKind) => [...tableOf(kind).rows.values()];
 const idsOf = (selector: string) => [...SYSTEMS].filter(([, system]) => select(selector).has(system)).map(([id]) => id);
 

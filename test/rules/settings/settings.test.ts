@@ -15,6 +15,14 @@ describe('setting-for-other-version', () => {
   const check = checker(settingForOtherVersion);
 
   test.each([
+    `- command: ssh-keygen -q -t {{ item }} -f /etc/ssh/ssh_host_{{ item }}_key\n  loop: [rsa, dsa]`,
+    '- user: { name: backup, generate_ssh_key: true, ssh_key_type: dsa }',
+  ])('no DSA key is made by %s', (tasks) => {
+    check(tasks, debians, [{ hosts: ['debian-13'], severity: 'error', message: 'no `dsa` keys' }]);
+    check(tasks.replace('dsa', 'ecdsa'), debians, []);
+  });
+
+  test.each([
     ['/etc/ssh/sshd_config', 'PerSourcePenalties no', '', '11 12', 'error'],
     ['/etc/ssh/sshd_config', 'Ciphers=+aes128-ctr,arcfour', '', '11 12 13', 'error'],
     ['/etc/ssh/sshd_config', 'PubkeyAcceptedKeyTypes ssh-dss', '', '13', 'error'],

@@ -47,6 +47,8 @@ function unknown(): NameStatus {
 function canonical(kind: NameKind, name: string): string {
   if (kind === 'service') return name.replace(/\.service$/, '');
   if (kind === 'program') return name.replace(/^(\/usr)?\/s?bin\//, '');
+  if (kind === 'kernel-module') return name.replaceAll('-', '_');
+  if (kind === 'sysctl') return name.replaceAll('/', '.');
   return kind === 'path' && name.endsWith('/') ? name.slice(0, -1) : name;
 }
 

@@ -1,5 +1,6 @@
 import { cached } from '../../base/cache';
 import { GROUPS } from './data/groups';
+import { KERNEL_MODULES, SYSCTLS } from './data/kernel';
 import { PACKAGE_PATTERNS } from './data/package-patterns';
 import { PACKAGES_COMMON } from './data/packages-common';
 import { PACKAGES_DEVELOPMENT } from './data/packages-development';
@@ -12,6 +13,7 @@ import { PACKAGES_RUNTIMES } from './data/packages-runtimes';
 import { PACKAGES_SERVERS } from './data/packages-servers';
 import { PACKAGES_STORAGE } from './data/packages-storage';
 import { PACKAGES_SYSTEM } from './data/packages-system';
+import { PAM_MODULES } from './data/pam-modules';
 import { PATHS } from './data/paths';
 import { PROGRAMS } from './data/programs';
 import { REPOSITORIES } from './data/repositories';
@@ -19,7 +21,8 @@ import { SERVICES } from './data/services';
 import { USERS } from './data/users';
 import { Table } from './table';
 
-export type NameKind = 'package' | 'service' | 'user' | 'group' | 'repository' | 'program' | 'path';
+export type NameKind =
+  'package' | 'service' | 'user' | 'group' | 'repository' | 'program' | 'path' | 'sysctl' | 'kernel-module' | 'pam-module';
 
 const TEXTS: Record<NameKind, readonly string[]> = {
   package: [
@@ -42,6 +45,9 @@ const TEXTS: Record<NameKind, readonly string[]> = {
   repository: [REPOSITORIES],
   program: [PROGRAMS],
   path: [PATHS],
+  sysctl: [SYSCTLS],
+  'kernel-module': [KERNEL_MODULES],
+  'pam-module': [PAM_MODULES],
 };
 
 const tables = new Map<NameKind, Table>();

@@ -10,7 +10,7 @@ import { COMMAND_MODULES } from '../walk/packages';
 import type { Run, Step } from '../walk/steps';
 import { causesIn } from '../walk/steps';
 import { commandChanges } from './command-changes';
-import { daemonReload, UNKNOWN_PART, type Change } from './effect';
+import { daemonReload, loaded, UNKNOWN_PART, type Change } from './effect';
 import { argumentTexts, scriptText } from './known-text';
 
 // What a module does to a host, by its arguments.
@@ -104,6 +104,7 @@ const MODULES: Readonly<Record<string, (call: Call) => Change[]>> = {
   'service systemd sysvinit': service,
   selinux: (call) => call.texts('state').map((name) => ({ kind: 'selinux', action: 'set', name })),
   mount: (call) => call.texts('path', 'name').map((name) => ({ kind: 'mount', action: 'set', name })),
+  modprobe: (call) => (call.action === 'add' ? loaded(call.texts('name')) : []),
   reboot: () => [{ kind: 'reboot', action: 'run', name: '' }],
   'script make': (call) => [{ kind: 'script', action: 'run', name: call.texts(FREE_FORM, 'cmd', 'chdir')[0] ?? '' }],
 };

@@ -3,7 +3,7 @@ import { parseShell } from '../../base/shell';
 import { isUsualFolder, placeInFolder } from '../../catalog/folders';
 import { programName } from '../../catalog/probes';
 import { TextCache } from '../../jinja/cache';
-import { daemonReload, type Change } from './effect';
+import { daemonReload, loaded, type Change } from './effect';
 
 // What the usual programs do to a host, by their words.
 
@@ -135,6 +135,7 @@ const PROGRAMS: Readonly<Record<string, (words: Words) => Change[]>> = {
     operandsOf(words)
       .slice(-1)
       .map((name) => ({ kind: 'mount', action: 'set', name })),
+  modprobe: (words) => (words.includes('-r') ? [] : loaded(operandsOf(words))),
   reboot,
   shutdown: (words) => (words.includes('-r') ? reboot() : []),
   setenforce: ([mode = '']) => [{ kind: 'selinux', action: 'set', name: /^(1|enforcing)$/i.test(mode) ? 'enforcing' : 'permissive' }],

@@ -23,6 +23,7 @@ export type Change =
   | { readonly kind: 'selinux'; readonly action: 'set'; readonly name: string }
   /** The name is the mount point. */
   | { readonly kind: 'mount'; readonly action: 'set'; readonly name: string }
+  | { readonly kind: 'kernel-module'; readonly action: 'load'; readonly name: string }
   | { readonly kind: 'reboot'; readonly action: 'run'; readonly name: '' }
   /** Any program that a command runs, without its folder, and the words after it. */
   | { readonly kind: 'program'; readonly action: 'run'; readonly name: string; readonly words: readonly string[] }
@@ -30,6 +31,9 @@ export type Change =
   | { readonly kind: 'script'; readonly action: 'run'; readonly name: string };
 
 export const daemonReload = (): Change[] => [{ kind: 'unit', action: 'reload', name: '' }];
+
+export const loaded = (modules: readonly string[]): Change[] =>
+  modules.map((name) => ({ kind: 'kernel-module', action: 'load', name: name.replaceAll('-', '_') }));
 
 /** A change that a run makes, or may make: it is reached for certain only if `isReached(run)`. */
 export type Effect<K extends Change['kind'] = Change['kind']> = Change & { readonly kind: K; readonly step: Step; readonly run: Run };

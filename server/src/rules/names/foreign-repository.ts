@@ -1,14 +1,15 @@
 import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
+import { CODE_NAMES } from '../../catalog/os-names';
 import { hasRepositories, repositoryIndex } from '../../package-index/host-index';
 import { shownUrl, type Repository } from '../../package-index/repository';
-import { argumentTexts } from '../../plan/query/effects';
+import { argumentTexts, gapIn, hasEffectBefore, type Effect } from '../../plan/query/effects';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { scaleOn } from '../versions/numbering';
 import { actingVisits, actsHere, byArguments, isRemoval, placeOfArgument, SCRIPT_KEYS, textArgument } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
 import { reportFailure } from '../visits/report';
-import { repositoriesAddedBy, repositoriesOf } from './repositories';
+import { addedRepositories, placeOfRepository, repositoriesOf } from './repositories';
 
 function lackOf(repository: Repository): string {
   const url = `\`${shownUrl(repository.url)}\``;
@@ -21,14 +22,26 @@ function lackOf(repository: Repository): string {
 /** Reports the repositories that `index update --project-repositories` looked for and did not find. */
 function reportUnpublished(context: RuleContext): void {
   if (!hasRepositories(context.project)) return;
-  for (const visit of wantedVisits(context).filter(actsHere)) {
-    for (const repository of repositoriesAddedBy(visit).flatMap((effect) => repositoriesOf(effect, visit.plan))) {
-      const index = repository && repositoryIndex(context.project, repository);
-      if (!repository || !index?.isEmpty) continue;
-      const why = `${lackOf(repository)} (as of ${index.edition.date}). Name a release that its maker publishes, or use the distribution’s package`;
-      const location = placeOfArgument(visit.step, 'suites', 'repo', 'baseurl', 'url', 'content', 'src', 'line', ...SCRIPT_KEYS);
-      reportFailure(context, visit, 'error', why, { location });
-    }
+  for (const { visit, repository } of addedRepositories(context)) {
+    const index = repositoryIndex(context.project, repository);
+    if (!index?.isEmpty) continue;
+    const why = `${lackOf(repository)} (as of ${index.edition.date}). Name a release that its maker publishes, or use the distribution’s package`;
+    reportFailure(context, visit, 'error', why, { location: placeOfRepository(visit.step) });
+  }
+}
+
+/** apt refuses a `default_release` that none of its sources has. */
+function reportOtherRelease(context: RuleContext): void {
+  for (const visit of wantedVisits(context, 'apt', 'package').filter(actsHere)) {
+    const { plan, step, run } = visit;
+    const wanted = textArgument(run, 'default_release', 'default-release') ?? '';
+    const [codeName = '', own] = [wanted.split('-')[0], textFact(plan.host.facts, 'distribution_release')];
+    if (plan.host.facts.pkg_mgr !== 'apt' || codeName === own || !CODE_NAMES.some(({ release }) => release === codeName)) continue;
+    const mayHaveIt = (effect: Effect<'repository'>): boolean =>
+      repositoriesOf(effect, plan).some((each) => !each || (each.kind === 'apt' && each.suite.startsWith(codeName)));
+    if (gapIn(step.before) || hasEffectBefore(visit, 'repository', mayHaveIt)) continue;
+    const why = `no source of apt has \`${wanted}\`, which is of another release. Take the name from \`ansible_facts.distribution_release\``;
+    reportFailure(context, visit, 'warning', why, { location: placeOfArgument(step, 'default_release', 'default-release') });
   }
 }
 
@@ -86,7 +99,7 @@ export const foreignRepository: Rule = {
     summary:
       'A repository that is built for another system: a PPA on Debian, EPEL for another release, or one whose maker has nothing for the host’s release.',
     why:
-      'apt fails on a repository that has nothing under the host’s code name, and EPEL’s release package installs only on its own release ' +
+      'apt fails on a repository that has nothing under the host’s code name, or on a `default_release` that no source has, and EPEL’s release package installs only on its own release ' +
       'of EL. What a maker publishes is known after [`rolecast index update --project-repositories`](../package-names.md).\n\nThe fix skips the task there.',
     falseAlarms: 'A vendor that keeps its packages for Debian in a folder named `ubuntu`.',
     bad: `
@@ -102,6 +115,7 @@ export const foreignRepository: Rule = {
   },
   check(context) {
     reportUnpublished(context);
+    reportOtherRelease(context);
     const sourceIn = byArguments((visit) => (context.wants(visit.step.task.node.file.path) ? sourceOf(visit) : undefined));
     for (const visit of actingVisits(context)) {
       const [source, { host }] = [sourceIn(visit), visit.plan];

@@ -6,12 +6,12 @@ import { filesOf } from '../../plan/query/files';
 import { sourceOf } from '../../plan/query/sources';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
-import { byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument } from '../visits/arguments';
+import { byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument, WRITERS } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
+import { linesWrittenTo, placeOfText, SSHD_CONFIG } from '../visits/lines';
 import { hasEffectUpTo } from '../visits/provided';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
-import { placeOfText, sshdLines } from './sshd-config';
 import { needsInCommands, statusOf, usesOf, type Need, type Use } from './uses';
 
 /** `reads`: the path must exist. `writes`: its folder must. `creates`: the task makes the folders too. */
@@ -57,6 +57,7 @@ function pathsNeeded(visit: Visit): Need[] {
   if (COMMAND_MODULES.has(step.module))
     return [...of('chdir'), ...(plainCommands(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
   if (step.module === 'slurp' || (step.module === 'fetch' && !run.args?.has('fail_on_missing'))) return of('src', 'path');
+  if (step.module === 'alternatives') return isRemoval(visit) ? [] : of('path');
   const service = step.module === 'pamd' && !run.args?.has('path') ? textArgument(run, 'name') : undefined;
   if (service !== undefined) return [{ name: `/etc/pam.d/${service}`, written: service, through: placeOfArgument(step, 'name') }];
   const isLink = step.module === 'file' && textArgument(run, 'state') === 'link' && !mayBeOn(run, 'force');
@@ -67,7 +68,7 @@ function pathsNeeded(visit: Visit): Need[] {
 /** The program that sshd's settings name for SFTP. */
 function sftpServerNeeded(context: RuleContext, visit: Visit): Need[] {
   if (visit.step.module === 'template' && !context.wantsLinesOf(visit.step)) return [];
-  return sshdLines(visit).flatMap((text) => {
+  return linesWrittenTo(visit, SSHD_CONFIG).flatMap(({ text }) => {
     const name = /^\s*Subsystem\s+sftp\s+"?(\/[^\s"]+)/i.exec(text)?.[1];
     return name === undefined ? [] : [{ name, through: placeOfText(visit.step) }];
   });
@@ -138,7 +139,7 @@ export const noSuchPath: Rule = {
   check(context) {
     reportMissing(
       context,
-      usesOf(context, 'path', (visit) => sftpServerNeeded(context, visit)),
+      usesOf(context, 'path', (visit) => sftpServerNeeded(context, visit), WRITERS),
       (use) =>
         isPathMade(use.name, use)
           ? undefined
@@ -147,7 +148,7 @@ export const noSuchPath: Rule = {
     reportMissing(context, usesOf(context, 'path', byArguments(pathsNeeded)), (use) => {
       const missing = firstMissing(use);
       const isWhole = missing === use.name.replace(/\/+$/, '');
-      const access = use.name === textArgument(use.run, ...PATH_KEYS) ? accessOf(use) : 'reads';
+      const access = (use.name === textArgument(use.run, ...PATH_KEYS) ? accessOf(use) : undefined) ?? 'reads';
       const fails = access === 'reads' || (access === 'writes' && (!isWhole || use.name.endsWith('/')));
       const isUnread = use.step.module !== 'file' && use.status.instead.length > 0 && conceptOf('path', use.name) !== undefined;
       if (!fails && (!isUnread || isReadByOption(use) || isIncluded(use))) return undefined;

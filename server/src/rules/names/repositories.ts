@@ -1,4 +1,6 @@
+import { collect } from '../../base/lists';
 import { baseName } from '../../base/paths';
+import type { Location } from '../../base/source';
 import { textFact, type Host } from '../../catalog/hosts';
 import { hasRepositories, repositoryIndex, type PackageIndex } from '../../package-index/host-index';
 import {
@@ -9,11 +11,11 @@ import {
   type Extra,
   type Repository,
 } from '../../package-index/repository';
-import { argumentTexts, commandsIn, effectsOf, gapIn, optionValues, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
-import { COMMAND_MODULES, type HostPlan } from '../../plan/query/steps';
+import { argumentTexts, commandsIn, effectsOf, gapIn, mayChange, optionValues, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
+import { COMMAND_MODULES, type HostPlan, type Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
-import type { Visit } from '../engine/rule';
-import { wordsIn } from '../visits/arguments';
+import type { RuleContext, Visit } from '../engine/rule';
+import { actingVisits, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { effectsUpTo, hasEffectUpTo, installersUpTo, textWrittenBy } from '../visits/provided';
 
@@ -90,6 +92,19 @@ export function repositoriesAddedBy({ step, run }: Pick<Visit, 'step' | 'run'>):
     (each): each is Effect<'repository'> => each.kind === 'repository' && each.action === 'add' && each.run === run,
   );
 }
+
+/** The repositories with a known address that the wanted tasks add. */
+export function addedRepositories(context: RuleContext): { readonly visit: Visit; readonly repository: Repository }[] {
+  return collect(actingVisits(context), (visit) => {
+    const { task } = visit.step;
+    if (!mayChange(task, 'repository') || !context.wants(task.node.file.path)) return [];
+    const found = collect(repositoriesAddedBy(visit), (effect) => repositoriesOf(effect, visit.plan));
+    return collect(found, (repository) => (repository ? [{ visit, repository }] : []));
+  });
+}
+
+export const placeOfRepository = (step: Step): Location =>
+  placeOfArgument(step, 'suites', 'repo', 'baseurl', 'url', 'content', 'src', 'line', ...SCRIPT_KEYS, 'name');
 
 /** Those that a task enables for itself alone. */
 function enabledFor({ step, run }: Visit): string[] {

@@ -3,9 +3,9 @@ import { effectsIn, gapIn, hasEffect } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { actsHere, WRITERS } from '../visits/arguments';
+import { linesWrittenTo, placeOfText, SSHD_CONFIG } from '../visits/lines';
 import { wantedVisits } from '../visits/peers';
 import { reportFailure } from '../visits/report';
-import { placeOfText, sshdLines } from './sshd-config';
 
 const LISTENS_ELSEWHERE = /^\s*(Port[\s=]+(?!22\b)\d+|ListenAddress[\s=]+(?!(0\.0\.0\.0|::|\[::\])(:22)?\s*$)[\w.:[\]]+)\s*$/i;
 
@@ -42,7 +42,8 @@ export const socketActivated: Rule = {
   check(context) {
     for (const visit of wantedVisits(context, ...WRITERS)) {
       const { plan, step } = visit;
-      const line = actsHere(visit) && hasSshSocket(plan.host) ? sshdLines(visit).find((text) => LISTENS_ELSEWHERE.test(text)) : undefined;
+      const lines = actsHere(visit) && hasSshSocket(plan.host) ? linesWrittenTo(visit, SSHD_CONFIG) : [];
+      const line = lines.find(({ text }) => LISTENS_ELSEWHERE.test(text))?.text;
       if (line === undefined || isSocketRenewed(plan)) continue;
       const fault = `\`ssh.socket\` does the listening there, and does not take up \`${line.trim()}\` when only the service restarts`;
       const why = (): string => `${fault}. Restart \`ssh.socket\` with \`daemon_reload: true\``;

@@ -5,8 +5,9 @@ import type { Host } from '../../catalog/hosts';
 import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
 import { packageStatusOn, statusByVersion } from '../../package-index/lookup';
 import type { RuleContext, Visit } from '../engine/rule';
-import { actingVisits, packageVisits, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
+import { actingVisits, actsHere, packageVisits, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
+import type { WrittenLine } from '../visits/lines';
 
 /** A name that a task needs the host to have. */
 export interface Need {
@@ -32,10 +33,15 @@ export function statusOf(kind: NameKind, name: string, host: Host): NameStatus {
 
 export type NeedsOf = (visit: Visit) => readonly Need[];
 
-/** The uses of a kind of name on every host. */
-export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf): Use[] {
+/** The uses of a kind of name on every host, by some `modules` or by any. */
+export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf, modules?: readonly string[]): Use[] {
   const uses: Use[] = [];
-  for (const visit of kind === 'package' ? packageVisits(context) : actingVisits(context)) {
+  const visits = modules
+    ? context.visitsTo(...modules).filter(actsHere)
+    : kind === 'package'
+      ? packageVisits(context)
+      : actingVisits(context);
+  for (const visit of visits) {
     const { plan, step, run } = visit;
     const needs = needsOf(visit);
     if (needs.length === 0) continue;
@@ -60,4 +66,11 @@ export function needsInCommands(visit: Visit, pick: (program: string, words: rea
   return plainCommands(visit)
     .flatMap(([program = '', ...words]) => pick(baseName(program), words))
     .map((name) => ({ name, through: placeOfArgument(visit.step, ...SCRIPT_KEYS) }));
+}
+
+/** A name in a line of a file that a task writes, if there is one. */
+export function needInLine({ place }: WrittenLine, name: string | undefined): Need[] {
+  if (name === undefined) return [];
+  const at = place.file.slice(place).indexOf(name);
+  return [{ name, through: at < 0 ? place : { file: place.file, start: place.start + at, end: place.start + at + name.length } }];
 }

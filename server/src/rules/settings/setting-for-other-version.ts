@@ -12,6 +12,7 @@ import type { Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { byArguments, PATH_KEYS, textArgument, WRITERS } from '../visits/arguments';
 import { formatsOf, mayHoldConfig, type ConfigFormat } from './config-files';
 import { installedVersion, type Installed } from './installed-version';
+import { checkKeyTypes } from './key-types';
 
 /** A setting in a file that some version of its program does not act on. */
 interface Suspect {
@@ -144,7 +145,8 @@ export const settingForOtherVersion: Rule = {
     why:
       'sshd, nginx or PostgreSQL does not start on a setting that is too new or was removed. Rolecast renders the files that a plan writes or ' +
       'edits, and compares them with [the version that the release ships](../hosts.md#programs-and-their-settings). A setting that is only ' +
-      'passed over is a hint, unless the service depends on it. Four or more in a file that came or went with one release are one finding.\n\n' +
+      'passed over is a hint, unless the service depends on it. Four or more in a file that came or went with one release are one finding. ' +
+      'A task that makes a DSA key for OpenSSH counts too.\n\n' +
       'Guard the line with the release, or with the version that `package_facts` gives. Nothing is said where the plan adds the maker’s ' +
       'repository or a module stream, unless a package or folder is named for the version.',
     falseAlarms: 'The program comes from another source than the plan shows, or the distribution has backported the setting.',
@@ -161,6 +163,7 @@ export const settingForOtherVersion: Rule = {
     scenario: { hosts: ['debian-12', 'debian-13'] },
   },
   check(context) {
+    checkKeyTypes(context);
     const isConfig = byArguments(writesConfig);
     const writers = context
       .visitsTo(...WRITERS)

@@ -10,6 +10,7 @@ export const PATHS = `
 dnf-settings:
   /etc/dnf  in dnf  no yum deb suse alpine arch from dnf  @model
   /etc/yum.conf  in el amazon  no deb suse alpine arch from yum  @model
+/etc/dnf/automatic.conf  in el>=8 fedora=40 from dnf-automatic  no fedora>=41 (its defaults are in /usr/share/dnf5) {create it}  @model
 /etc/zypp  in suse  no deb rh alpine arch from zypper  @model
 /etc/apk  in alpine  no deb rpm arch from apk-tools  @model
 /etc/pacman.conf,/etc/pacman.d  in arch  no deb rpm alpine from pacman,pacman-package-manager  @model
@@ -21,6 +22,7 @@ service-settings:
   /etc/rc.conf.d  in freebsd  @model
   /etc/conf.d  in alpine arch  no deb rpm  @model
 /etc/sysconfig/network-scripts  in el<=9 amazon  no el>=10 suse  @model
+/etc/network/interfaces  no ubuntu from ifupdown,ifupdown2,ifupdown-ng {configure netplan instead}  @model
 /etc/network  in debian alpine  no rpm arch  @contents
 /etc/netplan  in ubuntu  no debian rpm alpine arch from netplan.io,netplan  @model
 /etc/redhat-release  in el fedora  no deb amazon suse alpine arch  @model
@@ -32,6 +34,10 @@ service-settings:
 /etc/timezone  in debian<=12 ubuntu<=24.04  no debian>=13 ubuntu>=26.04 rpm arch bsd {use the \`timezone\` module}  @ceph-881 debs
 /etc/locale.gen  in deb arch  no rpm alpine  @model
 /etc/sysctl.conf  in debian<=12 ubuntu<=24.04 el amazon freebsd  no debian>=13 arch {write a file in \`/etc/sysctl.d\` instead}  @contents debs
+/etc/sysctl.d/99-sysctl.conf  in debian<=12  no debian>=13  @debs
+/etc/rsyslog.conf  in debian<=11 ubuntu el  no debian>=12 amazon=2023 from rsyslog (it is no longer installed by default)  @model
+/etc/dhcp/dhclient.conf  in debian<=12 ubuntu<=22.04  no debian>=13 ubuntu>=24.04 from isc-dhcp-client (dhcpcd has taken its place)  @model
+/etc/cron.d/mdadm,/etc/cron.daily/mdadm,/etc/default/avahi-daemon  in debian<=12  no debian>=13  @debs
 /etc/update-motd.d  in deb amazon  no el fedora suse arch  @contents
 /etc/systemd  in deb rpm arch flatcar  no alpine bsd  @contents
 /etc/systemd/journald.conf,/etc/systemd/logind.conf,/etc/systemd/system.conf,/etc/systemd/user.conf,/etc/systemd/coredump.conf
@@ -140,6 +146,8 @@ bind-settings:
   /etc/bind/named.conf  in deb from bind9  no rpm arch  @contents
   /etc/named.conf  in rpm arch from bind  no deb alpine  @model
 /etc/bind  in deb alpine  no rpm arch  @contents
+/etc/bind/db.local,/etc/bind/db.empty,/etc/bind/db.127,/etc/bind/named.conf.default-zones,/etc/bind/zones.rfc1918,/etc/bind/bind.keys
+    in debian<=12 ubuntu<=24.04 from bind9  no debian>=13  @debs
 /var/named  in rh arch from bind  no deb suse  @model
 mysql-settings:
   /etc/mysql/conf.d  in deb  no rpm arch  @contents
@@ -157,6 +165,8 @@ redis-settings:
 ldap-settings:
   /etc/ldap  in deb  no rpm alpine arch  @contents
   /etc/openldap  in rpm alpine arch  no deb  @model
+/etc/ldap/schema/ppolicy.ldif,/etc/ldap/schema/ppolicy.schema  in debian<=11 ubuntu=20.04 from slapd
+    no debian>=12 ubuntu>=22.04 (the schema is built into OpenLDAP 2.5)  @debs
 vsftpd-settings:
   /etc/vsftpd.conf  in deb suse arch from vsftpd  no rh  @contents
   /etc/vsftpd/vsftpd.conf  in rh alpine from vsftpd  no deb suse arch  @model

@@ -115,6 +115,7 @@ lsb_release  in deb from lsb-release  no el>=9 from lsb_release,lsb-release,redh
 hwclock  in debian<=12 ubuntu<=22.04 rpm arch  no ubuntu>=24.04 from util-linux-extra (it has moved out of util-linux)  @contents
 lastlog  in debian<=12 ubuntu<=24.04  no debian>=13 {use \`lastlog2\`, from the package of that name}  @debs
 lastb,faillog,groupmems,utmpdump  in debian<=12 ubuntu<=24.04  no debian>=13  @debs
+systemd-resolve  in debian<=11 ubuntu=20.04  no debian>=12 ubuntu>=22.04 {use \`resolvectl\`}  @debs
 systemd-cryptenroll  in debian=12  no debian>=13 from systemd-cryptsetup  @debs
 systemd-repart  in debian=12  no debian>=13 from systemd-repart  @debs
 resolvectl  in debian=11 ubuntu fedora arch  no debian>=12 from systemd-resolved  no alpine bsd  @contents
@@ -152,6 +153,8 @@ postgresql-cluster:
   pg_createcluster  in deb from postgresql-common  no rpm arch  @contents
   postgresql-setup  in rh from postgresql-server  no deb suse alpine arch  @model
 pg_ctlcluster,pg_lsclusters,pg_dropcluster  in deb from postgresql-common  no rpm arch  @contents
+mysql_secure_installation,mysql_tzinfo_to_sql,mysqlcheck,mysqlimport,mysqlbinlog,mysqlshow  in debian<=12
+    no debian>=13 from mariadb-client-compat,mariadb-server-compat,default-mysql-client,default-mysql-server {use MariaDB’s own name for it, which starts with \`mariadb-\`}  @debs
 aide-init:
   aideinit  in deb from aide  no rpm alpine arch  @contents
 `;

@@ -21,7 +21,8 @@ ntp:
   ntpd  in yum fedora openeuler suse alpine arch freebsd  via debian>=12 ubuntu>=24.04  no debian<=11 ubuntu<=22.04 from ntpsec,openntpd
       no el>=8 amazon=2023 from ntpsec  @model
   chronyd
-systemd-timesyncd  in deb fedora arch  no el<=9 amazon=2 from systemd-timesyncd  no alpine bsd  @contents
+systemd-timesyncd  in debian raspbian ubuntu<=24.04 fedora arch  no el<=9 amazon=2 from systemd-timesyncd  no alpine bsd
+    no ubuntu>=26.04 from systemd-timesyncd (chrony has taken its place)  @contents
 systemd-resolved  in debian<=11 ubuntu el>=8 fedora amazon=2023 arch  no alpine bsd
       no debian>=12 from systemd-resolved,libnss-resolve (it has been a package of its own since Debian 12)  @contents
 apache:
@@ -115,6 +116,7 @@ networkmanager:
   NetworkManager  in deb el fedora openeuler suse arch  no alpine  @contents images
   network-manager  via debian=10 ubuntu=20.04  no debian>=12 ubuntu>=22.04 rpm alpine arch  @model
   networkmanager  in alpine  no deb rpm arch  @model
+wicked  in suse=15.6  no suse=16 {use \`NetworkManager\`}  @model
 systemd-networkd  in deb fedora amazon=2023 arch  no el from systemd-networkd  no alpine  @contents
 firewalld  in rpm arch  no deb from firewalld  @images
 ufw  in ubuntu  no debian rpm alpine arch from ufw  @model

@@ -16,6 +16,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   debs: { title: 'the files and NEWS of the packages of Debian 12 and 13', present: ['debian=12..13'], missing: ['debian=12..13'] },
   'freebsd-group': { title: 'etc/group in freebsd/freebsd-src@023fc80', present: ['freebsd'], missing: ['freebsd'] },
   images: { title: 'images recorded in osbuild/manifest-db@8e05a89', present: ['rhel-8', 'rhel-9', 'rhel-10', 'centos>=9'] },
+  kernels: { title: 'the kernels of Debian 11 to 13, as booted, and their modules', present: ['debian=11..13'], missing: ['debian=11..13'] },
   lcitool: {
     title: 'package lists that libvirt/libvirt-ci tests',
     present: ['debian=10', 'ubuntu', 'almalinux', 'fedora=42..43', 'alpine', 'opensuse'],
@@ -40,6 +41,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   'invidious-103': { title: 'tmiland/invidious-updater#103', missing: ['el=9'] },
   'irods-174': { title: 'irods/irods_capability_automated_ingest#174', missing: ['el=7'] },
   'jenkins-role-349': { title: 'geerlingguy/ansible-role-jenkins#349', missing: ['amazon=2'] },
+  'k3s-419': { title: 'k3s-io/k3s-ansible#419', missing: ['el=10'] },
   'kubeop-27': { title: 'kubeop/k8s#27', missing: ['ubuntu=24.04'] },
   'kubespray-50fbfa2': { title: 'kubernetes-sigs/kubespray@50fbfa2a9', missing: ['suse=15.6'] },
   'kubespray-747d8bb': { title: 'kubernetes-sigs/kubespray@747d8bb4c', missing: ['suse=15.6'] },
@@ -55,6 +57,7 @@ export const SOURCES: Readonly<Record<string, Source>> = {
   'oneinstack-258': { title: 'oneinstack/oneinstack#258', missing: ['el=8'] },
   'php-mysql-role-10': { title: 'geerlingguy/ansible-role-php-mysql#10', missing: ['el=8'] },
   'php-role-6d25f7a': { title: 'geerlingguy/ansible-role-php@6d25f7a', missing: ['el=9'] },
+  'podman-systemd-16': { title: 'ikke-t/podman-container-systemd#16', missing: ['raspbian'] },
   'pyenv-role-45': { title: 'avanov/ansible-galaxy-pyenv#45', missing: ['el=8'] },
   'pyvista-20': { title: 'pyvista/setup-headless-display-action#20', missing: ['ubuntu=24.04'] },
   'rconfig-41': { title: 'rconfig/rconfig#41', missing: ['el=9'] },
