@@ -15,6 +15,7 @@ const VERSIONED: Partial<Record<NameKind, readonly (readonly [name: RegExp, owne
   ],
   path: [
     [/^\/etc\/php\/(\d\.\d)(?=\/|$)/, 'php#-common'],
+    [/^(?:\/var)?\/run\/php\/php(\d\.\d)(?=-fpm\.sock$)/, 'php#-fpm'],
     [/^\/(?:etc|usr\/lib|var\/lib)\/postgresql\/(\d+)(?=\/|$)/, 'postgresql-#'],
     [/^\/usr\/lib\/jvm\/java-(\d+)(?=-openjdk-)/, 'openjdk-#-jre-headless'],
     [/^\/(?:etc|var\/lib)\/tomcat(\d+)(?=\/|$)/, 'tomcat#'],

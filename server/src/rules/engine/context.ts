@@ -5,10 +5,10 @@ import { str } from '../../jinja/python';
 import type { ExpressionSite } from '../../model/expressions';
 import { unsimulatedPlay, type Unsimulated } from '../../model/unsimulated';
 import { stepsOf, type Analysis } from '../../plan/query/analysis';
-import { provenanceOfArguments } from '../../plan/query/provenance';
+import { provenanceOf, provenanceOfArguments } from '../../plan/query/provenance';
 import { viewpointAt, viewpointOfItem, viewpointOfTemplate, type Viewpoint } from '../../plan/query/scopes-at';
 import { hostsOfOldFamilies, isChecked, type Setup } from '../../plan/query/setup';
-import { sourceOf } from '../../plan/query/sources';
+import { renderingOf, sourceOf } from '../../plan/query/sources';
 import { isCheckedStep, type HostPlan, type Run, type Step, type Visit } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Role } from '../../project/role';
@@ -210,8 +210,9 @@ export class RuleContext {
   readsClaimedVariable({ plan, step, run }: Visit): boolean {
     const names = this.claimedVariables.get(plan.host.id);
     if (!names) return false;
-    const { variables } = provenanceOfArguments(step, run);
-    return names.some((name) => variables.has(name));
+    const template = renderingOf(step, run);
+    const read = [provenanceOfArguments(step, run), ...(template ? [provenanceOf(template.scope, template.trace)] : [])];
+    return read.some(({ variables }) => names.some((name) => variables.has(name)));
   }
 
   /** Says that this rule's finding at a place is the whole story there, so that later rules add none within it for the same hosts. */

@@ -9,9 +9,10 @@ import type { YamlNode } from '../../yaml/nodes';
 import type { Rule, Visit } from '../engine/rule';
 import { byArguments, isRemoval, ON_THE_CONTROLLER, wordsIn } from '../visits/arguments';
 import { effectsUpTo } from '../visits/provided';
+import { reportMissingLater, usesInFiles } from './in-files';
 import { isProvided } from './provided';
-import { reportMissing } from './report';
-import { needsIn, needsInCommands, usesOf, type Need } from './uses';
+import { reportMissing, type Wording } from './report';
+import { needsIn, needsInCommands, usesOf, type Need, type Use } from './uses';
 
 const SETS_OWNER =
   /^(file|copy|template|lineinfile|blockinfile|replace|ini_file|get_url|uri|unarchive|archive|assemble|htpasswd|(openssl|openssh|x509)_\w+)$/;
@@ -63,7 +64,8 @@ export const noSuchAccount: Rule = {
   manual: {
     summary: 'A system user or group that has another name on a host, such as `www-data`, `sudo` or `nogroup`.',
     why:
-      'A task fails if its `owner`, `group`, `groups` or `become_user` does not exist, and so do `chown` and `usermod`. An account that an ' +
+      'A task fails if its `owner`, `group`, `groups` or `become_user` does not exist, and so do `chown` and `usermod`. So does a service, if its unit ' +
+      'or the settings of nginx, Apache, PHP-FPM, logrotate or cron name it. An account that an ' +
       'earlier task creates counts as there.\n\nThe fixes write the host’s own name, or skip the task.',
     falseAlarms: 'Hosts on which something else has created the account.',
     bad: `
@@ -82,11 +84,13 @@ export const noSuchAccount: Rule = {
     const inArguments = byArguments(usersNeeded);
     const needs = { user: (visit: Visit) => joined(inArguments(visit), becomeUser(visit)), group: byArguments(groupsNeeded) };
     for (const kind of ['user', 'group'] as const) {
-      reportMissing(context, usesOf(context, kind, needs[kind]), (use) => {
+      const judge = (use: Use): Wording | undefined => {
         const made = effectsUpTo(use, kind);
         if (made.some((effect) => effect.action === 'add' && mayBeNamed(effect, use.name)) || isProvided(context, use)) return undefined;
         return { lack: `there is no ${kind} \`${use.name}\``, otherwise: 'create it first, or name another' };
-      });
+      };
+      reportMissing(context, usesOf(context, kind, needs[kind]), judge);
+      reportMissingLater(context, usesInFiles(context, kind), judge);
     }
   },
 };

@@ -1,7 +1,7 @@
 import { operandsOf } from '../../plan/query/effects';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, Visit } from '../engine/rule';
-import { byArguments, isRemoval } from '../visits/arguments';
+import { actingVisitsTo, byArguments, isRemoval } from '../visits/arguments';
 import { fatalCommands } from '../visits/commands';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
@@ -36,7 +36,8 @@ export const noSuchKernelModule: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'kernel-module', byArguments(modulesNeeded), ['modprobe', ...COMMAND_MODULES]), (use) => {
+    const visits = actingVisitsTo(context, 'modprobe', ...COMMAND_MODULES);
+    reportMissing(context, usesOf(context, 'kernel-module', byArguments(modulesNeeded), visits), (use) => {
       if (use.status.providedBy && isProvided(context, use)) return undefined;
       const isFatal = use.step.module === 'modprobe' || fatalCommands(use).some((words) => words.includes(use.name));
       return {

@@ -9,7 +9,7 @@ import type { Project } from '../../project/project';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
 import { addPackageTask } from '../fixes/package-task';
-import { mayBeOn, placeOfPackages } from '../visits/arguments';
+import { packageVisits, mayBeOn, placeOfPackages } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { hasEffectUpTo } from '../visits/provided';
 import { reportMissing } from './report';
@@ -57,7 +57,7 @@ export function packagesNeeded({ plan, step, run: { packages } }: Visit): readon
 }
 
 /** Every package that a host's own manager is asked to install. */
-export const packageUses = perObject((context: RuleContext) => usesOf(context, 'package', packagesNeeded));
+export const packageUses = perObject((context: RuleContext) => usesOf(context, 'package', packagesNeeded, packageVisits(context)));
 
 /** Whether a repository that is known to be enabled has it, or may. */
 function isOffered(project: Project, { name, status, plan: { host } }: Use, { extras, indexes }: Sources): boolean {

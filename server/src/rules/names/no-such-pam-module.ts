@@ -1,35 +1,16 @@
 import { baseName } from '../../base/paths';
-import { gapIn, hasEffect, mayBeNamed } from '../../plan/query/effects';
-import type { Rule, RuleContext, Visit } from '../engine/rule';
-import { isRemoval, PATH_KEYS, placeOfArgument, textArgument, WRITERS } from '../visits/arguments';
-import { linesWrittenTo } from '../visits/lines';
-import { installOr, reportMissing } from './report';
-import { needInLine, statusOf, usesOf, type Need, type Use } from './uses';
+import type { Rule, Visit } from '../engine/rule';
+import { actingVisitsTo, isRemoval, placeOfArgument, textArgument } from '../visits/arguments';
+import { reportMissingLater, usesInFiles } from './in-files';
+import { isProvided } from './provided';
+import { installOr } from './report';
+import { usesOf, type Need } from './uses';
 
-const PAM_FILES = /^\/etc\/pam\.d\//;
-
-/** PAM passes over an `optional` module that it cannot load, and one whose line starts with `-`. */
-const NEEDED_MODULE = /^\s*(?:auth|account|password|session)\s+(?:required|requisite)\s+(?:\S*\/)?(pam_\w+\.so)\b/;
-
-function modulesNeeded(context: RuleContext, visit: Visit): Need[] {
+function moduleAdded(visit: Visit): Need[] {
   const { step, run } = visit;
-  if (step.module !== 'pamd') {
-    const lines = context.wantsLinesOf(step) ? linesWrittenTo(visit, PAM_FILES) : [];
-    return lines.flatMap((line) => needInLine(line, NEEDED_MODULE.exec(line.text)?.[1]));
-  }
   const path = textArgument(run, 'new_module_path');
   const isNeeded = !isRemoval(visit) && /^(required|requisite)$/.test(textArgument(run, 'new_control') ?? '');
   return path !== undefined && isNeeded ? [{ name: baseName(path), through: placeOfArgument(step, 'new_module_path') }] : [];
-}
-
-/** Nothing reads another family's file, which has a finding of its own. */
-const isInUnreadFile = ({ run, plan }: Use): boolean =>
-  statusOf('path', textArgument(run, ...PATH_KEYS) ?? '', plan.host).instead.length > 0;
-
-/** PAM loads it at the next login, so a later task may still install it. */
-function isInstalled({ plan: { log }, status: { providedBy = [] } }: Use): boolean {
-  const bringsIt = (effect: { readonly name: string }): boolean => providedBy.some((name) => mayBeNamed(effect, name));
-  return providedBy.length > 0 && (gapIn(log) !== undefined || hasEffect(log, 'package', bringsIt));
 }
 
 export const noSuchPamModule: Rule = {
@@ -53,15 +34,15 @@ export const noSuchPamModule: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    const uses = usesOf(context, 'pam-module', (visit) => modulesNeeded(context, visit), [...WRITERS, 'pamd']);
-    reportMissing(context, uses, (use) =>
-      isInUnreadFile(use) || isInstalled(use)
+    const uses = [...usesInFiles(context, 'pam-module'), ...usesOf(context, 'pam-module', moduleAdded, actingVisitsTo(context, 'pamd'))];
+    reportMissingLater(context, uses, (use) =>
+      use.status.providedBy && isProvided(context, use)
         ? undefined
         : {
             outcome: 'Breaks PAM',
             lack: `there is no module \`${use.name}\``,
             ...installOr(context, use, 'leave it out there'),
-            canDoWithout: false,
+            atMost: 'error',
           },
     );
   },

@@ -6,10 +6,11 @@ import { filesOf } from '../../plan/query/files';
 import { sourceOf } from '../../plan/query/sources';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
-import { byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument, WRITERS } from '../visits/arguments';
+import { actingVisitsTo, byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument, WRITERS } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
-import { linesWrittenTo, placeOfText, SSHD_CONFIG } from '../visits/lines';
+import { placeOfText, sshdLines } from '../visits/lines';
 import { hasEffectUpTo } from '../visits/provided';
+import { reportMissingLater, usesInFiles } from './in-files';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { needsInCommands, statusOf, usesOf, type Need, type Use } from './uses';
@@ -57,6 +58,8 @@ function pathsNeeded(visit: Visit): Need[] {
   if (COMMAND_MODULES.has(step.module))
     return [...of('chdir'), ...(plainCommands(visit).length === 1 ? needsInCommands(visit, filesRead) : [])];
   if (step.module === 'slurp' || (step.module === 'fetch' && !run.args?.has('fail_on_missing'))) return of('src', 'path');
+  const zone = step.module === 'timezone' ? textArgument(run, 'name') : undefined;
+  if (zone !== undefined) return [{ name: `/usr/share/zoneinfo/${zone}`, written: zone, through: placeOfArgument(step, 'name') }];
   if (step.module === 'alternatives') return isRemoval(visit) ? [] : of('path');
   const service = step.module === 'pamd' && !run.args?.has('path') ? textArgument(run, 'name') : undefined;
   if (service !== undefined) return [{ name: `/etc/pam.d/${service}`, written: service, through: placeOfArgument(step, 'name') }];
@@ -68,7 +71,7 @@ function pathsNeeded(visit: Visit): Need[] {
 /** The program that sshd's settings name for SFTP. */
 function sftpServerNeeded(context: RuleContext, visit: Visit): Need[] {
   if (visit.step.module === 'template' && !context.wantsLinesOf(visit.step)) return [];
-  return linesWrittenTo(visit, SSHD_CONFIG).flatMap(({ text }) => {
+  return sshdLines(visit).flatMap(({ text }) => {
     const name = /^\s*Subsystem\s+sftp\s+"?(\/[^\s"]+)/i.exec(text)?.[1];
     return name === undefined ? [] : [{ name, through: placeOfText(visit.step) }];
   });
@@ -121,7 +124,7 @@ export const noSuchPath: Rule = {
     summary: 'A file or folder that only another family or release has, such as `/etc/sysconfig` on Debian.',
     why:
       'A task fails if it edits a file that is not there, or writes into a folder that is not. One that writes a program’s settings under ' +
-      'another system’s file name succeeds, but nothing reads them. A path that an earlier task creates counts as there. So does one with a version in it, such as `/etc/php/8.2`, where the release or a maker’s repository may have that version.\n\n' +
+      'another system’s file name succeeds, but nothing reads them. A unit’s `EnvironmentFile` and a web server’s socket of PHP are checked too. A path that an earlier task creates counts as there. So does one with a version in it, such as `/etc/php/8.2`, where the release or a maker’s repository may have that version.\n\n' +
       'The fixes write the host’s own path, or skip the task.',
     falseAlarms: 'Hosts on which something else has created the path, or where the program is told to read it.',
     bad: `
@@ -139,7 +142,7 @@ export const noSuchPath: Rule = {
   check(context) {
     reportMissing(
       context,
-      usesOf(context, 'path', (visit) => sftpServerNeeded(context, visit), WRITERS),
+      usesOf(context, 'path', (visit) => sftpServerNeeded(context, visit), actingVisitsTo(context, ...WRITERS)),
       (use) =>
         isPathMade(use.name, use)
           ? undefined
@@ -166,6 +169,11 @@ export const noSuchPath: Rule = {
         ...installOr(context, use, 'create it first, or skip the task there'),
         canDoWithout: false,
       };
+    });
+    reportMissingLater(context, usesInFiles(context, 'path'), (use) => {
+      const missing = firstMissing(use);
+      if (isPathMade(missing, use) || isProvided(context, use, missing)) return undefined;
+      return { lack: `there is no \`${use.name}\``, ...installOr(context, use, 'create it, or leave it out there') };
     });
   },
 };

@@ -5,9 +5,19 @@ import { mayBeNamed, type Effect } from '../../plan/query/effects';
 import { expandQuietly } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, Visit } from '../engine/rule';
-import { byArguments, maySetEnvironment, ON_THE_CONTROLLER, placeOfArgument, SCRIPT_KEYS, textArgument } from '../visits/arguments';
+import {
+  actingVisitsTo,
+  byArguments,
+  isRemoval,
+  maySetEnvironment,
+  ON_THE_CONTROLLER,
+  placeOfArgument,
+  SCRIPT_KEYS,
+  textArgument,
+} from '../visits/arguments';
 import { fatalCommands, mayChangePath, plainCommands } from '../visits/commands';
 import { hasEffectUpTo } from '../visits/provided';
+import { reportMissingLater, usesInFiles } from './in-files';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { needsIn, usesOf, type Need, type NeedsOf, type Use } from './uses';
@@ -26,6 +36,15 @@ function programsNeeded(visit: Visit): Need[] {
   const programs = new Set(plainCommands(visit).flatMap(([program]) => program ?? []));
   const through = placeOfArgument(step, ...SCRIPT_KEYS);
   return [...[...programs].map((name) => ({ name, through })), ...(step.module === 'shell' ? needsIn(visit, 'executable') : [])];
+}
+
+/** A user's shell, and the first program of a cron job. */
+function programsRunLater(visit: Visit): Need[] {
+  const { step, run } = visit;
+  if (isRemoval(visit)) return [];
+  if (step.module === 'user') return needsIn(visit, 'shell');
+  const [name] = shellWords(textArgument(run, 'job') ?? '');
+  return name === undefined ? [] : [{ name, through: placeOfArgument(step, 'job') }];
 }
 
 /** The Python that the target's own files choose for a module. */
@@ -61,7 +80,7 @@ export const noSuchProgram: Rule = {
     summary: 'A command whose program belongs to another family or release, such as `update-ca-certificates` or `apt-key`.',
     why:
       'The command cannot run there. A script that tests for the program or catches its failure is left alone, and so is a program that an ' +
-      'earlier task installs.\n\nThe fixes install the program, name one that takes the same arguments there, or skip the task.',
+      'earlier task installs. A user’s shell, a cron job, a unit’s command and a script’s `#!` line are checked too.\n\nThe fixes install the program, name one that takes the same arguments there, or skip the task.',
     falseAlarms: 'Hosts on which something else has installed the program.',
     bad: `
       - name: Trust the new certificate
@@ -86,5 +105,11 @@ export const noSuchProgram: Rule = {
         atMost: isFatal ? 'error' : 'warning',
       };
     });
+    const later = usesOf(context, 'program', programsRunLater, actingVisitsTo(context, 'user', 'cron'));
+    reportMissingLater(context, [...later, ...usesInFiles(context, 'program')], (use) =>
+      isProgramMade(use) || isProvided(context, use)
+        ? undefined
+        : { lack: `there is no program \`${use.name}\``, ...installOr(context, use, 'name another there') },
+    );
   },
 };

@@ -4,6 +4,7 @@ import type { Rule, Visit } from '../engine/rule';
 import { byArguments, mayBeOn, textArgument } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
 import { hasEffectUpTo } from '../visits/provided';
+import { reportMissingLater, usesInFiles } from './in-files';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
 import { needsIn, needsInCommands, usesOf, type Need, type Use } from './uses';
@@ -51,7 +52,7 @@ export const noSuchService: Rule = {
     summary: 'A service that has another name on a host, or does not exist there.',
     why:
       '`service` and `systemd` fail on a unit that they cannot find, even to stop or disable it. In a handler this shows only on the day ' +
-      'that something changes. `systemctl` and `service` commands are checked too. A unit that an earlier task writes or installs counts as there.\n\n' +
+      'that something changes. `systemctl` and `service` commands and a unit’s `Requires` are checked too. A unit that an earlier task writes or installs counts as there.\n\n' +
       'The fixes write the host’s own name, install the package, or skip the task.',
     falseAlarms: 'Hosts that get the unit from somewhere that the role does not show.',
     bad: `
@@ -72,5 +73,10 @@ export const noSuchService: Rule = {
       const [lack, otherwise] = [`there is no service \`${use.name}\``, 'skip the task there'];
       return onlyTurnsOff(use) ? { lack, otherwise, canDoWithout: true } : { lack, ...installOr(context, use, otherwise) };
     });
+    reportMissingLater(context, usesInFiles(context, 'service'), (use) =>
+      isProvided(context, use) || isUnitMade(use)
+        ? undefined
+        : { lack: `there is no service \`${use.name}\``, ...installOr(context, use, 'leave it out there') },
+    );
   },
 };

@@ -3,7 +3,7 @@ import { effectsIn, gapIn, mayBeNamed, operandsOf, type Effect } from '../../pla
 import { filesOf } from '../../plan/query/files';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
-import { isRemoval, mayBeOn, placeOfArgument, SCRIPT_KEYS } from '../visits/arguments';
+import { actingVisitsTo, isRemoval, mayBeOn, placeOfArgument, SCRIPT_KEYS } from '../visits/arguments';
 import { fatalCommands } from '../visits/commands';
 import { effectsUpTo, hasEffectUpTo, textWrittenBy } from '../visits/provided';
 import { reportFailure } from '../visits/report';
@@ -90,7 +90,7 @@ export const noSuchSysctl: Rule = {
     scenario: { hosts: ['debian-12'] },
   },
   check(context) {
-    const uses = usesOf(context, 'sysctl', keysNeeded, ['sysctl', ...COMMAND_MODULES]);
+    const uses = usesOf(context, 'sysctl', keysNeeded, actingVisitsTo(context, 'sysctl', ...COMMAND_MODULES));
     reportMissing(context, uses, (use) => ({
       lack: `the kernel has no \`${use.name}\``,
       otherwise: 'leave it out there',

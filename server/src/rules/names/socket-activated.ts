@@ -3,7 +3,7 @@ import { effectsIn, gapIn, hasEffect } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { actsHere, WRITERS } from '../visits/arguments';
-import { linesWrittenTo, placeOfText, SSHD_CONFIG } from '../visits/lines';
+import { placeOfText, sshdLines } from '../visits/lines';
 import { wantedVisits } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 
@@ -42,7 +42,7 @@ export const socketActivated: Rule = {
   check(context) {
     for (const visit of wantedVisits(context, ...WRITERS)) {
       const { plan, step } = visit;
-      const lines = actsHere(visit) && hasSshSocket(plan.host) ? linesWrittenTo(visit, SSHD_CONFIG) : [];
+      const lines = actsHere(visit) && hasSshSocket(plan.host) ? sshdLines(visit) : [];
       const line = lines.find(({ text }) => LISTENS_ELSEWHERE.test(text))?.text;
       if (line === undefined || isSocketRenewed(plan)) continue;
       const fault = `\`ssh.socket\` does the listening there, and does not take up \`${line.trim()}\` when only the service restarts`;

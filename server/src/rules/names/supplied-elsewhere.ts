@@ -64,11 +64,19 @@ export function isSuppliedElsewhere(context: RuleContext, use: Use): boolean {
   );
 }
 
+const anyOf = (names: readonly string[]): RegExp => new RegExp(`(?<![\\w./-])(${names.map(escapeRegExp).join('|')})(?![\\w./-])`);
+
 /** Where no playbook shows what comes before a role, the set-up of its tests or another role may install a service, or make a folder. */
 export function isPrerequisite(context: RuleContext, { kind, name, status: { providedBy = [], instead } }: Use): boolean {
   const { role, project, setup } = context;
   const signs = [...providedBy, ...(kind === 'path' && instead.length === 0 ? [dirName(name)] : [])];
   if (!role || setup.callSite || signs.length === 0) return false;
-  const sign = new RegExp(`(?<![\\w./-])(${signs.map(escapeRegExp).join('|')})(?![\\w./-])`);
+  const sign = anyOf(signs);
   return isPrepared(project, sign) || isGivenElsewhere(context, sign);
+}
+
+/** Whether a later role or another playbook may bring it: by a package, or as an account that it names too. */
+export function mayBeProvidedElsewhere(context: RuleContext, { kind, name, status: { providedBy = [] } }: Use): boolean {
+  const signs = context.setup.callSite && (kind === 'user' || kind === 'group') ? [name, ...providedBy] : providedBy;
+  return signs.length > 0 && isGivenElsewhere(context, anyOf(signs));
 }

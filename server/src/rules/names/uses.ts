@@ -5,7 +5,7 @@ import type { Host } from '../../catalog/hosts';
 import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
 import { packageStatusOn, statusByVersion } from '../../package-index/lookup';
 import type { RuleContext, Visit } from '../engine/rule';
-import { actingVisits, actsHere, packageVisits, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
+import { actingVisits, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
 import type { WrittenLine } from '../visits/lines';
 
@@ -33,14 +33,9 @@ export function statusOf(kind: NameKind, name: string, host: Host): NameStatus {
 
 export type NeedsOf = (visit: Visit) => readonly Need[];
 
-/** The uses of a kind of name on every host, by some `modules` or by any. */
-export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf, modules?: readonly string[]): Use[] {
+/** The uses of a kind of name on every host. */
+export function usesOf(context: RuleContext, kind: NameKind, needsOf: NeedsOf, visits: readonly Visit[] = actingVisits(context)): Use[] {
   const uses: Use[] = [];
-  const visits = modules
-    ? context.visitsTo(...modules).filter(actsHere)
-    : kind === 'package'
-      ? packageVisits(context)
-      : actingVisits(context);
   for (const visit of visits) {
     const { plan, step, run } = visit;
     const needs = needsOf(visit);

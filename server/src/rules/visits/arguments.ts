@@ -19,6 +19,9 @@ export function actsHere({ run }: Visit): boolean {
 
 export const actingVisits = perObject(({ visits }: RuleContext) => visits.filter(actsHere));
 
+export const actingVisitsTo = (context: RuleContext, ...modules: readonly string[]): Visit[] =>
+  context.visitsTo(...modules).filter(actsHere);
+
 /** The visits on which a package manager gets to work. */
 export const packageVisits = perObject((context: RuleContext) => actingVisits(context).filter(({ run }) => run.packages));
 

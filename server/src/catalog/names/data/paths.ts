@@ -1,3 +1,6 @@
+const OLD_ZONES = 'US Canada Brazil Mexico Chile CET EET WET MET EST MST HST EST5EDT CST6CDT MST7MDT PST8PDT PRC ROC ROK GB NZ Japan Singapore Hongkong Israel Iran '
+  + 'Turkey Poland Portugal Egypt Eire Universal Zulu Greenwich Asia/Calcutta Asia/Saigon Asia/Katmandu Asia/Rangoon Europe/Kiev America/Buenos_Aires America/Indianapolis Australia/ACT Australia/NSW Australia/Victoria Australia/Queensland';
+
 /** Files and folders that belong to one family or to some of its releases. */
 export const PATHS = `
 # Package managers
@@ -32,6 +35,10 @@ service-settings:
 /etc/selinux/config  in rh  no deb alpine arch from selinux-basics,selinux-policy-default  @model
 /etc/apparmor.d  in deb suse  no el fedora amazon  @contents
 /etc/timezone  in debian<=12 ubuntu<=24.04  no debian>=13 ubuntu>=26.04 rpm arch bsd {use the \`timezone\` module}  @ceph-881 debs
+/usr/share/zoneinfo  no alpine from tzdata {install \`tzdata\` first}  @model
+${OLD_ZONES.split(' ').map((zone) => `/usr/share/zoneinfo/${zone}`).join()}
+    in debian<=12 ubuntu<=22.04  no debian>=13 ubuntu>=24.04 from tzdata-legacy {name the zone by its present area and city, or install \`tzdata-legacy\`}  @debs
+/usr/lib/x86_64-linux-gnu  no rpm alpine arch  @model
 /etc/locale.gen  in deb arch  no rpm alpine  @model
 /etc/sysctl.conf  in debian<=12 ubuntu<=24.04 el amazon freebsd  no debian>=13 arch {write a file in \`/etc/sysctl.d\` instead}  @contents debs
 /etc/sysctl.d/99-sysctl.conf  in debian<=12  no debian>=13  @debs
