@@ -1,4 +1,5 @@
 import { describe, test } from 'vitest';
+import { dnfFeatureGone } from '../../../server/src/rules/hosts/dnf-feature-gone';
 import { NAME_RULES } from '../../../server/src/rules/names/rules';
 import { checker } from '../harness';
 
@@ -46,3 +47,25 @@ test('an alternative needs its path', () =>
   check('- alternatives: { name: java, path: /usr/lib/jvm/java-17-openjdk-amd64/bin/java }', on('debian-12', 'debian-13'), [
     { rule: 'no-such-path', hosts: ['debian-13'] },
   ]));
+
+test('a release package for another EL', () =>
+  check('- dnf: { name: "https://rpms.remirepo.net/enterprise/remi-release-9.rpm" }', on('rocky-9', 'rocky-10'), [
+    { hosts: ['rocky-10'], message: 'for EL 9' },
+  ]));
+
+describe('a module stream of another EL', () => {
+  const checkStreams = checker(dnfFeatureGone);
+  const hosts = { hosts: ['rocky-8', 'rocky-9'], ansible: '2.16' };
+
+  test.each([
+    ['- dnf: { name: "@php:7.4/common" }', 'rocky-9', 'begin with 8.1'],
+    ['- command: dnf -y module enable nodejs:16', 'rocky-9', 'begin with 18'],
+    ['- command: dnf -y module enable redis:7', 'rocky-8', 'end with 6'],
+  ])('%s', (tasks, host, message) => checkStreams(tasks, hosts, [{ hosts: [host], message }]));
+
+  test.each([
+    '- dnf: { name: "@postgresql:16" }',
+    '- command: dnf -y module enable php:remi-7.4',
+    '- command: dnf -y module reset php:7.4',
+  ])('not %s', (tasks) => checkStreams(tasks, hosts, []));
+});

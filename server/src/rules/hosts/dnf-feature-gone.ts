@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { majorVersionOf, type Host } from '../../catalog/hosts';
+import { streamsInstead } from '../../catalog/module-streams';
 import { hasEffectBefore, operandsOf, UNKNOWN_PART } from '../../plan/query/effects';
 import type { Rule, Visit } from '../engine/rule';
 import { scaleOn } from '../versions/numbering';
@@ -89,13 +90,20 @@ function streamFault(visit: Visit): string | undefined {
   return `there are no module streams${missing}. ${way}`;
 }
 
+function otherStreamFault(visit: Visit): string | undefined {
+  const { host } = visit.plan;
+  const named = scaleOn(host) === 'EL' && !visit.run.fault ? moduleNamedBy(visit) : undefined;
+  const range = named?.isWanted ? streamsInstead(named.name, majorVersionOf(host)) : undefined;
+  if (!named || range === undefined || mayHaveGotStreams(visit, true)) return undefined;
+  return `there is no stream \`${named.name}\`: that module’s ${range}. Name one of those, or install the plain package there`;
+}
+
 export const dnfFeatureGone: Rule = {
   id: 'dnf-feature-gone',
   manual: {
-    summary:
-      'A module stream on a release that has none, or a form of `dnf config-manager` or `dnf group` that the host’s dnf does not take.',
+    summary: 'A module stream that a release lacks, or a form of `dnf config-manager` or `dnf group` that the host’s dnf does not take.',
     why:
-      'EL 10, Fedora and Amazon Linux have no module streams, so `@nodejs:20` fails, and `dnf module disable postgresql` too. dnf 5, which Fedora has from release 41, replaced the ' +
+      'EL 10, Fedora and Amazon Linux have no module streams, so `@nodejs:20` fails, and `dnf module disable postgresql` too. EL 9 has other streams than EL 8. dnf 5, which Fedora has from release 41, replaced the ' +
       'flags of `config-manager` with subcommands, and takes groups only by their ids.',
     falseAlarms: 'A repository with streams that something else has added.',
     bad: `
@@ -111,7 +119,7 @@ export const dnfFeatureGone: Rule = {
   check(context) {
     for (const visit of [...wantedVisits(context, 'dnf', 'dnf5', 'yum', 'package'), ...scriptVisits(context, /dnf|yum/)]) {
       if (visit.plan.host.facts.os_family !== 'RedHat' || visit.run.skippedBy || visit.run.delegate !== undefined) continue;
-      const fault = configManagerFault(visit) ?? groupFault(visit) ?? streamFault(visit);
+      const fault = configManagerFault(visit) ?? groupFault(visit) ?? streamFault(visit) ?? otherStreamFault(visit);
       if (fault !== undefined)
         reportFailure(context, visit, 'warning', fault, { skip: { isLastResort: moduleNamedBy(visit)?.isWanted !== false } });
     }

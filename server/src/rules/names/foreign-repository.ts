@@ -51,6 +51,8 @@ interface Mismatch {
   readonly remedy?: string;
 }
 
+const FROM_MAJOR_VERSION = 'Take the number from `ansible_facts.distribution_major_version`';
+
 function aptMismatch(text: string, { facts }: Host, hasCodeName: boolean): Mismatch | undefined {
   const [distribution, release] = [textFact(facts, 'distribution'), textFact(facts, 'distribution_release')];
   if (distribution === 'Debian' && /(^|\s)ppa:/.test(text) && !hasCodeName) {
@@ -78,9 +80,14 @@ function epelMismatch(text: string, host: Host): Mismatch | undefined {
       ? undefined
       : { why: 'its major version is not that of an EL release', remedy: 'Use `amazon-linux-extras install epel`' };
   const isOther = scaleOn(host) === 'EL' && Number(version) !== majorVersionOf(host);
-  return isOther
-    ? { why: `this is EPEL for EL ${version}`, remedy: 'Take the number from `ansible_facts.distribution_major_version`' }
-    : undefined;
+  return isOther ? { why: `this is EPEL for EL ${version}`, remedy: FROM_MAJOR_VERSION } : undefined;
+}
+
+/** These release packages require the release of EL that they are named for. */
+function releasePackageMismatch(text: string, host: Host): Mismatch | undefined {
+  const [, maker, version] = /\b(remi|elrepo|rpmfusion)(?:-(?:non)?free)?-release-(\d\d?)\b[.\w]*\.rpm/.exec(text) ?? [];
+  if (version === undefined || scaleOn(host) !== 'EL' || Number(version) === majorVersionOf(host)) return undefined;
+  return { why: `this is ${maker ?? ''}’s release package for EL ${version}`, remedy: FROM_MAJOR_VERSION };
 }
 
 /** What a task names its repository by: a source line, a command or a release package. */
@@ -90,7 +97,7 @@ function sourceOf(visit: Visit): string | undefined {
   if (step.module === 'apt_repository') return textArgument(run, 'repo');
   if (step.module === 'deb822_repository') return ['uris', 'suites'].map((key) => argumentTexts(step, run, key)[0]).join(' ');
   const command = plainCommands(visit).find(([program]) => /^(add-apt-repository|apt-add-repository|rpm|dnf|yum)$/.test(program ?? ''));
-  return command?.join(' ') ?? run.packages?.find(({ name }) => name.includes('epel-release-'))?.name;
+  return command?.join(' ') ?? run.packages?.find(({ name }) => name.includes('-release-'))?.name;
 }
 
 export const foreignRepository: Rule = {
@@ -119,7 +126,11 @@ export const foreignRepository: Rule = {
     const sourceIn = byArguments((visit) => (context.wants(visit.step.task.node.file.path) ? sourceOf(visit) : undefined));
     for (const visit of actingVisits(context)) {
       const [source, { host }] = [sourceIn(visit), visit.plan];
-      const mismatch = source && (epelMismatch(source, host) ?? aptMismatch(source, host, visit.run.args?.has('codename') === true));
+      const mismatch =
+        source &&
+        (epelMismatch(source, host) ??
+          releasePackageMismatch(source, host) ??
+          aptMismatch(source, host, visit.run.args?.has('codename') === true));
       if (!mismatch || context.isExplained(visit.run)) continue;
       const location = placeOfArgument(visit.step, 'repo', 'uris', 'name', ...SCRIPT_KEYS);
       reportFailure(context, visit, 'warning', `${mismatch.why}. ${mismatch.remedy ?? 'Skip the task there'}`, {
