@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { findingsOf } from '../rules/harness';
+import { analyseFixture } from '../support/project';
 import { planOf } from './check';
 
 // Each level leads twice to the next, so a walk without a limit would never end.
@@ -43,4 +44,15 @@ test('a missing package in nested loops is reported once', () => {
     #- tasks/inner.yml
     - { package: { name: apache2 }, loop: "{{ range(100) | list }}" }`;
   expect(findingsOf(fixture, { hosts: ['rocky-9'] }).map(({ rule }) => rule)).toEqual(['no-such-package']);
+});
+
+test('hosts share a long list that a loop builds', () => {
+  const tasks = `
+    - set_fact: { paths: "{{ paths | default([]) + [item] }}" }
+      loop: "{{ range(400) | list }}"
+    - debug: { msg: "{{ paths }}" }`;
+  const { plans } = analyseFixture(tasks, { hosts: ['debian-12', 'rocky-9'] });
+  const [first, second] = plans.map(({ steps }) => steps[1]!.deciding.args!.get('msg'));
+  expect(first).toHaveLength(400);
+  expect(second).toBe(first);
 });

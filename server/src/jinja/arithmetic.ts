@@ -2,6 +2,7 @@ import { Float } from '../base/scalars';
 import type { BinaryOperator } from './ast';
 import { checkItems, checkText, pastLimit, spend } from './budget';
 import { textOf } from './coerce';
+import { asSumOf } from './contents';
 import { addTimes } from './datetime';
 import { typeError, valueError } from './errors';
 import { percentFormat } from './format';
@@ -87,7 +88,8 @@ export function concatenate(parts: readonly Value[], show: (part: Value) => stri
 function unknownResult(operator: BinaryOperator, a: Value, b: Value, unknown: Unknown): Value {
   const types = [typeName(a), typeName(b)];
   const both = (...allowed: string[]): boolean => types.every((type) => allowed.includes(type));
-  if (operator === '+' && types.includes('list') && both('list', 'unknown')) return fromListing(concatListings(listingOf(a), listingOf(b)));
+  if (operator === '+' && types.includes('list') && both('list', 'unknown'))
+    return asSumOf(fromListing(concatListings(listingOf(a), listingOf(b))), a, b);
   if (operator === '+' && types.includes('str') && both('str', 'unknown')) return concatenate([a, b]);
   let type: TypeName | undefined = operator === '%' && types[0] === 'str' ? 'str' : undefined;
   if (both('int', 'float', 'bool') && operator !== '**') type = operator === '/' || types.includes('float') ? 'float' : 'int';

@@ -6,6 +6,7 @@ import { Dict, isMarker, like, OMIT, PyObject, Sequence, type Value } from './va
 /** What a value can hold, at any depth. */
 export const HOLDS = { template: 1, marker: 2, omit: 4, sequence: 8, object: 16 } as const;
 const UNIT = 32;
+const MAX_SIZE = 2 ** 24;
 /** A smaller container is walked faster than a WeakMap is kept. */
 const WORTH_KEEPING = 24;
 
@@ -23,8 +24,15 @@ function summary(value: Value): number {
 
 /** What is known of it counts, or a loop could nest it without bound. */
 function sizeOfUnknown(value: Unknown): number {
-  const parts = value instanceof PartialList ? value.members.map((member) => member.value) : value.traits.candidates;
-  return parts ? Math.floor(summaryOfAll(value, parts) / UNIT) : 1;
+  const { candidates } = value.traits;
+  if (!(value instanceof PartialList)) return candidates ? Math.floor(summaryOfAll(value, candidates) / UNIT) : 1;
+  const kept =
+    summaries.get(value) ??
+    summaryOfAll(
+      value,
+      value.members.map((member) => member.value),
+    );
+  return Math.floor(kept / UNIT);
 }
 
 function summaryOfAll(container: object, members: readonly Value[]): number {
@@ -38,11 +46,18 @@ function summaryOfAll(container: object, members: readonly Value[]): number {
   for (let at = 0; at < members.length; at++) {
     const member = members[at] ?? null;
     const inner = typeof member === 'object' ? summary(member) : UNIT;
-    size = Math.min(size + Math.floor(inner / UNIT), 2 ** 24);
+    size = Math.min(size + Math.floor(inner / UNIT), MAX_SIZE);
     flags |= inner % UNIT;
   }
   if (size > WORTH_KEEPING) summaries.set(container, size * UNIT + flags);
   return size * UNIT + flags;
+}
+
+/** For the sum of two lists that is partly known. A loop that adds one item at a time would otherwise walk all the earlier ones again. */
+export function asSumOf(sum: Value, a: Value, b: Value): Value {
+  const size = Math.min(sizeOf(a) + sizeOf(b) - 1, MAX_SIZE);
+  if (sum instanceof PartialList && size > WORTH_KEEPING) summaries.set(sum, size * UNIT);
+  return sum;
 }
 
 export function holds(value: Value, flags: number): boolean {

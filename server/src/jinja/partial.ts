@@ -36,7 +36,7 @@ export function fromListing({ members, more, source }: Listing, excludes: readon
 }
 
 export function concatListings(a: Listing, b: Listing): Listing {
-  return { members: [...a.members, ...b.members], more: a.more ?? b.more, source: a.source ?? b.source };
+  return { members: a.members.concat(b.members), more: a.more ?? b.more, source: a.source ?? b.source };
 }
 
 /** Asks about something that may never be reached, in which case its error is not raised. */

@@ -9,6 +9,7 @@ const on = (...hosts: string[]) => ({ hosts });
 describe('a retired repository', () => {
   test.each([
     ['- apt_repository: { repo: "deb https://apt.kubernetes.io/ kubernetes-xenial main" }', 'is gone. Use `pkgs.k8s.io`'],
+    [`- apt_repository: { repo: "deb [arch={{ lookup('env', 'ARCH') }}] https://apt.dockerproject.org/repo stable main" }`, 'docker.com'],
     ['- deb822_repository: { name: helm, uris: "https://baltocdn.com/helm/stable/debian/", suites: all, components: main }', 'buildkite'],
     [
       '- copy: { content: "deb http://security.debian.org {{ ansible_distribution_release }}/updates main", dest: /etc/apt/sources.list }',

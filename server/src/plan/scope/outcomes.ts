@@ -1,3 +1,4 @@
+import { LIMITS } from '../../base/limits';
 import { isSameCause, Unknown, type Cause } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 import type { Changing } from './changing';
@@ -19,7 +20,8 @@ interface Path {
 
 type Trees = Map<unknown, Path>;
 
-const MAX_FORKS = 256;
+/** Enough for each item of a loop, or every host would build a long list for itself. */
+const MAX_FORKS = LIMITS.loopItems;
 
 /**
  * What conditions, loops and arguments came to, by the values that they really read. Most read no fact, so the work for the first host

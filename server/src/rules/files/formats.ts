@@ -1,6 +1,7 @@
 import type * as Toml from 'smol-toml';
 import { extension } from '../../base/paths';
 import { SourceFile } from '../../base/source';
+import { TextCache } from '../../jinja/cache';
 import { jsonProblem } from '../../jinja/json';
 import { duplicatesIn } from '../../yaml/duplicates';
 import { parseYaml } from '../../yaml/parse';
@@ -52,24 +53,29 @@ function jsonFault(text: string): SyntaxFault | undefined {
 /** A section and a setting: whatever the file is called, its program reads INI. */
 const STARTS_AS_INI = /^(\s*#.*\n)*\s*\[[\w .-]+\]\s*\n[\w.-]+ *=/;
 
+/** With an offset in the place of a line. Options and hosts change few of a long manifest's documents, so each is parsed once. */
+const documentFaults = new TextCache((document): { readonly fault?: Omit<SyntaxFault, 'line'> & { readonly offset: number } } => {
+  const { root, problems } = parseYaml(new SourceFile('', document));
+  const [problem] = problems;
+  // Tags, anchors, complex keys and dates are refused by Ansible's reader, and not by every other.
+  const isGeneral =
+    problem?.kind === 'syntax' && !/^([!&?=<]|\d{4}-\d\d?-|[[{].*[\]}] *:(\s|$))/.test(document.slice(problem.start, problem.start + 1024));
+  if (isGeneral) return { fault: { offset: problem.start, message: problem.message } };
+  // uWSGI has a reader of its own, which takes a key many times.
+  const twice =
+    root && !problem && !/^uwsgi:/m.test(document)
+      ? duplicatesIn(root).find(({ lost, kept }) => !sameData(lost.value, kept.value))
+      : undefined;
+  const message = 'The mapping has this key already, so its program refuses the file or drops a value.';
+  return twice ? { fault: { offset: twice.kept.key.start, message, isLiteral: true } } : {};
+}, 200_000);
+
 function yamlFault(text: string): SyntaxFault | undefined {
   if (hasPlaceholders(text) || /^%/m.test(text) || STARTS_AS_INI.test(text)) return undefined;
   let start = 0;
   for (const document of text.split(/^(?=---(?:\s|$))/m)) {
-    const { root, problems } = parseYaml(new SourceFile('', document));
-    const [problem] = problems;
-    // Tags, anchors, complex keys and dates are refused by Ansible's reader, and not by every other.
-    const isGeneral =
-      problem?.kind === 'syntax' &&
-      !/^([!&?=<]|\d{4}-\d\d?-|[[{].*[\]}] *:(\s|$))/.test(document.slice(problem.start, problem.start + 1024));
-    if (isGeneral) return { line: lineAt(text, start + problem.start), message: problem.message };
-    // uWSGI has a reader of its own, which takes a key many times.
-    const twice =
-      root && !problem && !/^uwsgi:/m.test(document)
-        ? duplicatesIn(root).find(({ lost, kept }) => !sameData(lost.value, kept.value))
-        : undefined;
-    const message = 'The mapping has this key already, so its program refuses the file or drops a value.';
-    if (twice) return { line: lineAt(text, start + twice.kept.key.start), message, isLiteral: true };
+    const { fault } = documentFaults.get(document);
+    if (fault) return { ...fault, line: lineAt(text, start + fault.offset) };
     start += document.length;
   }
   return undefined;

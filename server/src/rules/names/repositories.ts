@@ -2,6 +2,8 @@ import { collect } from '../../base/lists';
 import { baseName } from '../../base/paths';
 import type { Location } from '../../base/source';
 import { textFact, type Host } from '../../catalog/hosts';
+import { Unknown } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
 import { hasRepositories, repositoryIndex, type PackageIndex } from '../../package-index/host-index';
 import {
   architectureOf,
@@ -15,7 +17,7 @@ import { argumentTexts, commandsIn, effectsOf, gapIn, mayChange, optionValues, U
 import { COMMAND_MODULES, type HostPlan, type Step } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { RuleContext, Visit } from '../engine/rule';
-import { actingVisits, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
+import { actingVisits, byArguments, placeOfArgument, SCRIPT_KEYS, wordsIn } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { effectsUpTo, hasEffectUpTo, installersUpTo, textWrittenBy } from '../visits/provided';
 
@@ -93,11 +95,19 @@ export function repositoriesAddedBy({ step, run }: Pick<Visit, 'step' | 'run'>):
   );
 }
 
+function mayNameRepository(value: Value): boolean {
+  if (Array.isArray(value)) return value.some(mayNameRepository);
+  return typeof value === 'string' ? /:\/\/|ppa:|\.(repo|list|sources)\b|\.d\/?$/.test(value) : value instanceof Unknown;
+}
+
 /** The repositories with a known address that the wanted tasks add. */
 export function addedRepositories(context: RuleContext): { readonly visit: Visit; readonly repository: Repository }[] {
-  return collect(actingVisits(context), (visit) => {
-    const { task } = visit.step;
-    if (!mayChange(task, 'repository') || !context.wants(task.node.file.path)) return [];
+  // It spares working out the effects of every task.
+  const mayAddOne = byArguments(
+    ({ step: { task }, run: { args } }) =>
+      context.wants(task.node.file.path) && mayChange(task, 'repository') && (args?.values().some(mayNameRepository) ?? true),
+  );
+  return collect(actingVisits(context).filter(mayAddOne), (visit) => {
     const found = collect(repositoriesAddedBy(visit), (effect) => repositoriesOf(effect, visit.plan));
     return collect(found, (repository) => (repository ? [{ visit, repository }] : []));
   });
