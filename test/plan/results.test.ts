@@ -136,3 +136,11 @@ test('varnames is in doubt of a name that may have been set', () => {
     - {name: never, debug: , when: "q('varnames', '^mod$') | length > 0"}`;
   expect(verdicts(role)).toEqual({ perhaps: 'depends', surely: 'runs', never: 'skipped' });
 });
+
+test('a skipped loop over an input has `results`, as it does once the input is given', () => {
+  const tasks = `
+    - { command: "ls {{ item }}", loop: "{{ disks }}", register: listed, when: false }
+    - { name: each, debug: { var: item }, loop: "{{ listed.results }}" }
+    - { name: skipped, debug: {}, when: listed is skipped }`;
+  expect(verdicts(tasks)).toEqual({ each: 'depends', skipped: 'runs' });
+});

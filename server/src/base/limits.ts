@@ -13,6 +13,7 @@ export const LIMITS = {
   regexMilliseconds: 100,
   includeDepth: 64,
   doubtfulAssignments: 100,
+  /** A loop that builds a list or a mapping keeps each stage of it, so memory grows with the square of this. */
   loopItems: 2_000,
   /** Sets of options that are planned besides the defaults, for one role or playbook. */
   optionSets: 64,

@@ -92,3 +92,12 @@ const EMPTY_LOOP_RESULT = new Dict([
 ]);
 
 export const doubtfulLoopResult = perObject((task: Task) => openResult(task, [['results', new Unknown(causeOf(task), { type: 'list' })]]));
+
+/** That of a loop whose items are all skipped, once the user has given the input that it lacks. */
+export const skippedLoopResult = perObject((task: Task) =>
+  openResult(task, [
+    ['changed', false],
+    ['skipped', true],
+    ['results', new Unknown(causeOf(task), { type: 'list' })],
+  ]),
+);

@@ -18,8 +18,9 @@ import type { Frame } from '../scope/frame';
 import type { HostRun } from './host-run';
 import { itemsOfLoop, withControl, type LoopItem } from '../scope/loops';
 import { withVerdict } from './packages';
-import { register, registerLoop, withEarlierResult, withOwnResult } from './register';
+import { assignResult, register, registerLoop, withEarlierResult, withOwnResult } from './register';
 import { ignoresErrors } from './rescue';
+import { skippedLoopResult } from './result-values';
 import { judgeResult } from './results';
 import type { Scope } from '../scope/scope';
 import { causesIn, conditionsOf, newRun, strongest, type Run, type Step } from './steps';
@@ -173,7 +174,9 @@ class TaskRunner {
     if (whole.run.skippedBy || items.length === 0) {
       whole.run.skippedBy ??= 'empty-loop';
       whole.evaluation.input = undefined;
-      return [this.finish(whole)];
+      this.finish(whole);
+      if (input) assignResult(this.host, task, frame, skippedLoopResult(task));
+      return [whole.run];
     }
     return this.runItems(loop, items, input);
   }
