@@ -39,6 +39,16 @@ describe('a name in a file that a task writes', () => {
     ['ExecStart=/usr/bin/python', '- package: { name: python-is-python3 }\n  when: ansible_os_family == "Debian"'],
   ])('%s may come with a later task', (line, task) => check(writes(UNIT, `[Service]\n${line}`, `${task}\n`), both, []));
 
+  test('is mended in its template', () => {
+    check(writes(UNIT, '[Service]\nUser=www-data'), both, [
+      { fixed: "User={{ 'apache' if ansible_facts['os_family'] == 'RedHat' else 'www-data' }}" },
+    ]);
+    check(writes('/usr/local/bin/app', '#!/usr/bin/python'), on('debian-12'), [{ fixed: '#!/usr/bin/python3' }]);
+  });
+
+  test('gets no Jinja in a file that is copied', () =>
+    check(`- copy: { src: a, dest: ${UNIT} }\n#- files/a\n[Service]\nUser=www-data`, both, [{ fixed: false }]));
+
   test('may come from a variable', () =>
     check(`${writes(UNIT, '[Service]\nUser={{ app_user }}')}\n#- vars/main.yml\napp_user: www-data`, both, [{ hosts: ['rocky-9'] }]));
 

@@ -4,6 +4,7 @@ import type { Host } from '../../catalog/hosts';
 import { isCalledAlike } from '../../catalog/names/same-arguments';
 import { isTemplated } from '../../jinja/template';
 import type { PackageMap } from '../../model/package-map';
+import { sourceOf } from '../../plan/query/sources';
 import { addEntry, addItem, formatScalar, removeItem, replaceInScalar } from '../../yaml/edit';
 import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
 import { isEntry, type PathStep } from '../../yaml/query';
@@ -20,17 +21,21 @@ import { isSamePlace, originOf, pathTo } from './origin';
 import type { Use } from './uses';
 
 /** A name as it is written, with the hosts that get it from there. */
-interface Written {
+interface Placed {
   readonly context: RuleContext;
   readonly name: string;
   readonly place: Location;
-  readonly scalar: YamlScalar;
-  /** What holds the scalar: an entry or a list. */
-  readonly parent: PathStep | undefined;
   readonly failing: readonly Use[];
   readonly fine: readonly Host[];
   /** The failing hosts by their own name for it; '' for those that have none. */
   readonly byNewName: ReadonlyMap<string, readonly Use[]>;
+}
+
+/** One in YAML. */
+interface Written extends Placed {
+  readonly scalar: YamlScalar;
+  /** What holds the scalar: an entry or a list. */
+  readonly parent: PathStep | undefined;
 }
 
 /** Otherwise a repository or another spelling may bring it, and whoever wrote it wants it. */
@@ -42,14 +47,16 @@ function replacementFor(use: Use): string | undefined {
   if (status.needsRepository) return undefined;
   if (kind !== 'program') return status.instead[0];
   const isBare = plainCommands(use).every(([program, ...words]) => program !== name || words.length === 0);
-  return status.instead.find((other) => status.isOfOtherVersion ?? isCalledAlike(name, other, isBare));
+  const other = status.instead.find((each) => status.isOfOtherVersion ?? isCalledAlike(name, each, isBare));
+  // A `#!` line needs the full path.
+  return other === undefined || other.startsWith('/') ? other : `${/^(\/usr)?\/bin\//.exec(name)?.[0] ?? ''}${other}`;
 }
 
 const asItem = (expression: string): string => formatScalar(`{{ ${expression} }}`, 'double');
 
 /** It names the hosts that fail, so that those which were not checked keep what they have. */
 function conditionFor(
-  { context, place, failing }: Written,
+  { context, place, failing }: Placed,
   wanted: readonly Host[],
   unwanted: readonly Host[],
   names: ConditionStyle['names'] = 'wanted',
@@ -64,30 +71,53 @@ function spanOf({ name, place, scalar }: Written): { start: number; end: number 
   return start < 0 ? undefined : { start, end: start + name.length };
 }
 
-function renaming(written: Written): Fix[] {
-  const { scalar, place, fine, byNewName } = written;
+/** Undefined unless every host that gets it from there has that one name for it. */
+function onlyNewName({ fine, byNewName }: Placed): string | undefined {
   const [newName, ...others] = byNewName.keys();
-  const span = spanOf(written);
-  if (!newName || others.length > 0 || fine.length > 0 || !span) return [];
-  return [fixIn(place, `Use \`${newName}\``, false, replaceInScalar(scalar, span, newName))];
+  return newName && others.length === 0 && fine.length === 0 ? newName : undefined;
 }
 
-/** Writes `'httpd' if ... else 'apache2'` in the name's place. */
-function choosing(written: Written): Fix[] {
-  const { name, scalar, place, parent, fine, byNewName } = written;
-  const span = spanOf(written);
-  if (!span || byNewName.has('') || scalar.tag || (parent && isEntry(parent) && parent.key === scalar)) return [];
+function renaming(written: Written): Fix[] {
+  const [newName, span] = [onlyNewName(written), spanOf(written)];
+  return newName && span ? [fixIn(written.place, `Use \`${newName}\``, false, replaceInScalar(written.scalar, span, newName))] : [];
+}
+
+/** As `'httpd' if ... else 'apache2'`. */
+function choiceOf(placed: Placed): string | undefined {
+  const { name, fine, failing, byNewName } = placed;
+  if (byNewName.has('')) return undefined;
   const groups = [...byNewName];
   const [last] = fine.length > 0 ? [name] : (groups.pop() ?? []);
   const choices = groups.map(([newName, some], index) => {
-    const rest = written.failing.filter((use) => !groups.slice(0, index + 1).some(([, chosen]) => chosen.includes(use)));
-    const condition = conditionFor(written, hostsOf(some), [...fine, ...hostsOf(rest)]);
+    const rest = failing.filter((use) => !groups.slice(0, index + 1).some(([, chosen]) => chosen.includes(use)));
+    const condition = conditionFor(placed, hostsOf(some), [...fine, ...hostsOf(rest)]);
     return condition && `'${newName}' if ${condition} else `;
   });
-  if (choices.length === 0 || choices.includes(undefined)) return [];
+  return choices.length === 0 || choices.includes(undefined) ? undefined : `${choices.join('')}'${last ?? name}'`;
+}
+
+const titleOfChoice = ({ byNewName }: Placed): string => `Use ${codeList(byNewName.keys(), 'or')} where that is its name`;
+
+const endsInJinja = (text: string): boolean => /\{[{%](?!.*[}%]\})/s.test(text);
+
+/** For a name in the text of a template, or of a file that is copied. */
+function inText(placed: Placed): Fix[] {
+  const { context, name, place } = placed;
+  const before = place.file.text.slice(0, place.start);
+  if (place.file.slice(place) !== name || endsInJinja(before)) return [];
+  const [newName, choice] = [onlyNewName(placed), choiceOf(placed)];
+  const replace = (title: string, text: string): Fix[] => [fixIn(place, title, false, [{ start: place.start, end: place.end, text }])];
+  if (newName) return replace(`Use \`${newName}\``, newName);
+  const isRendered = context.templates.includes(place.file) && !/\{%-?\s*raw\b/.test(before);
+  return choice && isRendered ? replace(titleOfChoice(placed), `{{ ${choice} }}`) : [];
+}
+
+function choosing(written: Written): Fix[] {
+  const { name, scalar, place, parent } = written;
+  const [span, expression] = [spanOf(written), choiceOf(written)];
+  if (!span || !expression || scalar.tag || (parent && isEntry(parent) && parent.key === scalar)) return [];
   const text = String(scalar.value);
-  const expression = `${choices.join('')}'${last ?? name}'`;
-  const isInJinja = /\{[{%](?!.*[}%]\})/s.test(text.slice(0, span.start));
+  const isInJinja = endsInJinja(text.slice(0, span.start));
   const isWholeLiteral = /^(''|"")$/.test(text.charAt(span.start - 1) + text.charAt(span.end));
   if (isInJinja ? !isWholeLiteral : isTemplated(name)) return [];
   const edits = isInJinja
@@ -95,7 +125,7 @@ function choosing(written: Written): Fix[] {
     : text === name
       ? [{ start: scalar.start, end: scalar.end, text: asItem(expression) }]
       : replaceInScalar(scalar, span, `{{ ${expression} }}`);
-  return [fixIn(place, `Use ${codeList(byNewName.keys(), 'or')} where that is its name`, false, edits)];
+  return [fixIn(place, titleOfChoice(written), false, edits)];
 }
 
 /** Keeps an entry from the hosts that lack it, and gives those an entry with their own name and the same conditions. */
@@ -146,8 +176,7 @@ export function nameFixes(context: RuleContext, failing: readonly Use[], uses: r
   const [first] = failing;
   const { project, role } = context;
   const place = first && originOf(project, first);
-  const [parent, scalar] = place ? pathTo(project, place).slice(-2) : [];
-  if (!first || !place || !scalar || isEntry(scalar) || scalar.kind !== 'scalar') return skipping(context, failing, canDoWithout);
+  if (!first || !place) return skipping(context, failing, canDoWithout);
   // The fault is then that the hosts get this file at all.
   if (failing.every(({ plan }) => isForOtherFamily(plan.host, place.file.path))) return [];
   const failingIds = new Set(failing.map(({ plan }) => plan.host.id));
@@ -155,7 +184,11 @@ export function nameFixes(context: RuleContext, failing: readonly Use[], uses: r
     uses.filter((peer) => peer.name === first.name && !failingIds.has(peer.plan.host.id) && isSamePlace(originOf(project, peer), place)),
   );
   const byNewName = groupBy(failing, (use) => replacementFor(use) ?? '');
-  const written = { context, name: first.name, place, scalar, parent, failing, fine, byNewName };
+  const placed = { context, name: first.name, place, failing, fine, byNewName };
+  if (place.file.path === sourceOf(first.step, first.run)?.path) return inText(placed);
+  const [parent, scalar] = pathTo(project, place).slice(-2);
+  if (!scalar || isEntry(scalar) || scalar.kind !== 'scalar') return skipping(context, failing, canDoWithout);
+  const written = { ...placed, scalar, parent };
   const entry = parent && isEntry(parent) && parent.key === scalar ? parent : undefined;
   const map = entry && role?.packageMaps.find(({ node }) => node.written.includes(entry));
   if (map) return inPackageMap(written, map, entry);
