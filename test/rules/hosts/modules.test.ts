@@ -437,3 +437,11 @@ describe('selinux-disabled', () => {
     check('- seboolean: name=a', { ...rocky, selinux: 'permissive' }, []);
   });
 });
+
+test('`unarchive` needs GNU tar', () => {
+  const check = checker(missingRequirement);
+  const unpack = '- unarchive: { src: "https://example.org/app.tar.gz", dest: /opt, remote_src: true }';
+  const hosts = { hosts: ['debian-12', 'alpine-3.22'] };
+  check(unpack, hosts, [{ hosts: ['alpine-3.22'], severity: 'warning', message: 'GNU tar' }]);
+  check(`- package: { name: tar }\n${unpack}`, hosts, []);
+});

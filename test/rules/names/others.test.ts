@@ -230,3 +230,22 @@ describe('sshd behind a socket', () => {
     ['Port 2022', '\n- reboot:'],
   ])('is fine with %s%s', (line, more) => void check(role(line, more), noble, []));
 });
+
+describe('auditd', () => {
+  test.each(['- service: { name: auditd, state: restarted }', '- command: systemctl restart auditd'])('refuses %s on EL', (tasks) =>
+    check(tasks, both, [{ hosts: ['rocky-9'], message: '`service auditd restart`' }]),
+  );
+
+  test.each([
+    '- service: { name: auditd, state: started, enabled: true }',
+    '- service: { name: auditd, state: restarted, use: service }',
+    '- command: service auditd restart',
+    '- copy: { content: x, dest: /etc/systemd/system/auditd.service.d/stop.conf }\n- service: { name: auditd, state: restarted }',
+  ])('takes %s', (tasks) => check(tasks, both, []));
+});
+
+test.each([
+  ['- copy: { content: x, dest: /etc/smartd.conf }', 'rocky-9', 'Use `/etc/smartmontools/smartd.conf`'],
+  ['- copy: { content: x, dest: /etc/init.d/app }', 'rocky-9', 'systemd unit'],
+  ['- lineinfile: { path: /etc/rc.local, line: x }', 'debian-12', 'Create it'],
+])('%s', (tasks, host, message) => check(tasks, both, [{ rule: 'no-such-path', hosts: [host], message }]));

@@ -74,6 +74,13 @@ const PIP: Tool = {
 };
 const GIT: Tool = { name: 'git', ownPackage: /^git(-core|-all)?$/, broughtBy: /^(@|git|etckeeper|base-devel)/ };
 const UNZIP: Tool = { name: 'unzip', ownPackage: /^unzip$/, broughtBy: /^(@|(un)?zip$|git|base-devel)/ };
+/** `unarchive` refuses BusyBox's tar and the BSDs'. */
+const GNU_TAR: Tool = {
+  name: 'GNU tar',
+  ownPackage: /^(g|gnu-)?tar$/,
+  broughtBy: /^(g|gnu-)?tar$|^(alpine-sdk|abuild)$/,
+  otherwise: ({ plan }) => (plan.host.facts.os_family === 'Alpine' ? 'warning' : 'hint'),
+};
 /** Debian keeps `ensurepip` in a package of its own, which `python3-pip` does not bring. */
 const VENV: Tool = {
   name: '`python3-venv`',
@@ -82,11 +89,16 @@ const VENV: Tool = {
   otherwise: (visit) => (isInstalledBefore(visit, /^python3(-pip|-dev)?$/) ? 'warning' : 'hint'),
 };
 
+function unpackerOf(archive: string): Tool | undefined {
+  if (archive.endsWith('.zip')) return UNZIP;
+  return /\.(tar(\.\w+)?|t[gx]z|tbz2?)$/.test(archive) ? GNU_TAR : undefined;
+}
+
 function toolOf(visit: Visit): Tool | undefined {
   const { step, run } = visit;
   const has = (key: string): boolean => run.args?.has(key) === true;
   if (step.module === 'git') return has('executable') ? undefined : GIT;
-  if (step.module === 'unarchive') return textArgument(run, 'src')?.endsWith('.zip') ? UNZIP : undefined;
+  if (step.module === 'unarchive') return unpackerOf(textArgument(run, 'src') ?? '');
   if (step.module === 'pip' && !has('virtualenv')) return has('executable') ? undefined : PIP;
   const command = step.module === 'pip' ? (textArgument(run, 'virtualenv_command') ?? '') : scriptOf(visit);
   return /(^|\s)(\/usr\/bin\/)?python3 -m venv\b(?!.*--without-pip)/.test(command) ? VENV : undefined;
@@ -96,6 +108,7 @@ function mayLack(visit: Visit, tool: Tool): boolean {
   const { host } = visit.plan;
   if (tool === PIP) return usesSystemPython(visit);
   if (host.real) return false;
+  if (tool === GNU_TAR) return /^(Alpine|Darwin|FreeBSD)$/.test(String(host.facts.os_family));
   if (tool === VENV) return host.facts.os_family === 'Debian';
   // macOS has unzip, and its Python comes with git.
   if (host.facts.system === 'Darwin') return false;

@@ -1,9 +1,10 @@
 import { baseName } from '../../base/paths';
 import { hasEffect, mayBeNamed, operandsOf, type Effect } from '../../plan/query/effects';
-import type { Rule, Visit } from '../engine/rule';
+import type { Rule, RuleContext, Visit } from '../engine/rule';
 import { byArguments, mayBeOn, textArgument } from '../visits/arguments';
 import { plainCommands } from '../visits/commands';
 import { hasEffectUpTo } from '../visits/provided';
+import { reportFailure } from '../visits/report';
 import { reportMissingLater, usesInFiles } from './in-files';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
@@ -46,10 +47,24 @@ function isUnitMade(use: Use): boolean {
   return hasEffectUpTo(use, 'unit', makesIt) || hasEffectUpTo(use, 'file', mayHoldIt) || hasEffect(use.plan.log, 'file', isItsFile);
 }
 
+/** auditd's unit has `RefuseManualStop`, but for Debian's. Model-labelled. */
+function checkAuditd(context: RuleContext, use: Use): void {
+  const { name, step, run, plan } = use;
+  if (!/^auditd(\.service)?$/.test(name) || plan.host.facts.os_family !== 'RedHat') return;
+  const stops = SERVICE_MODULES.test(step.module)
+    ? /^(restarted|stopped)$/.test(textArgument(run, 'state') ?? '') && step.module !== 'sysvinit' && !run.args?.has('use')
+    : plainCommands(use).some(([program, ...words]) => program === 'systemctl' && words.some((word) => /^(restart|stop)$/.test(word)));
+  if (!stops || hasEffect(plan.log, 'file', (effect) => effect.name.includes('auditd.service'))) return;
+  reportFailure(context, use, 'warning', 'systemd refuses to stop or restart `auditd`. Run `service auditd restart` as a command there', {
+    location: use.through,
+    modelLabelled: true,
+  });
+}
+
 export const noSuchService: Rule = {
   id: 'no-such-service',
   manual: {
-    summary: 'A service that has another name on a host, or does not exist there.',
+    summary: 'A service that has another name on a host, or does not exist there; or `auditd`, where systemd refuses to restart it.',
     why:
       '`service` and `systemd` fail on a unit that they cannot find, even to stop or disable it. In a handler this shows only on the day ' +
       'that something changes. `systemctl` and `service` commands and a unit’s `Requires` are checked too. A unit that an earlier task writes or installs counts as there.\n\n' +
@@ -68,7 +83,9 @@ export const noSuchService: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    reportMissing(context, usesOf(context, 'service', byArguments(servicesNeeded)), (use) => {
+    const uses = usesOf(context, 'service', byArguments(servicesNeeded));
+    for (const use of uses) checkAuditd(context, use);
+    reportMissing(context, uses, (use) => {
       if (isProvided(context, use) || isUnitMade(use)) return undefined;
       const [lack, otherwise] = [`there is no service \`${use.name}\``, 'skip the task there'];
       return onlyTurnsOff(use) ? { lack, otherwise, canDoWithout: true } : { lack, ...installOr(context, use, otherwise) };

@@ -7,6 +7,7 @@ export const PATHS = `
 /etc/apt  in deb  no rh alpine arch flatcar bsd from apt  @contents
 /var/lib/apt,/var/cache/apt  in deb  no rh alpine arch flatcar from apt  @model
 /var/lib/dpkg  in deb  no rpm alpine arch from dpkg  @model
+/etc/dpkg,/usr/share/keyrings  in deb  no rpm alpine arch from dpkg  @contents
 /etc/apt/keyrings  in debian>=12 ubuntu>=22.04  no debian<=11 ubuntu=20.04  @model
 /etc/yum.repos.d  in rh  no deb suse alpine arch flatcar from yum,dnf  @model
 /etc/pki/rpm-gpg  in rh  no deb alpine arch  @model
@@ -28,6 +29,35 @@ service-settings:
 /etc/network/interfaces  no ubuntu from ifupdown,ifupdown2,ifupdown-ng {configure netplan instead}  @model
 /etc/network  in debian alpine  no rpm arch  @contents
 /etc/netplan  in ubuntu  no debian rpm alpine arch from netplan.io,netplan  @model
+/etc/sysconfig/i18n  no el fedora amazon=2023 {write \`/etc/locale.conf\` instead}  @model
+/etc/sysconfig/clock  no el fedora {use the \`timezone\` module}  @model
+/etc/default/locale,/etc/default/keyboard,/etc/adduser.conf,/usr/share/pam-configs  in deb  no rh arch  @model
+/etc/default/grub.d,/etc/initramfs-tools  in debian  no rpm arch  @contents
+/etc/libuser.conf,/etc/crypto-policies  no deb alpine arch from libuser,crypto-policies  @model
+/etc/init.d  in deb el<=8 alpine  no el>=9 fedora arch from chkconfig,initscripts {write a systemd unit instead}  @contents
+/etc/rc.d  in rh freebsd  no deb alpine arch  @model
+/etc/rc.local  in el amazon  no deb arch {create it, or write a systemd unit instead}  @model
+/etc/securetty  in yum  no debian>=11 ubuntu el>=8 fedora amazon=2023  @model
+/etc/hosts.allow,/etc/hosts.deny  in deb yum  no el>=8 fedora from tcp_wrappers,tcp_wrappers-libs (TCP Wrappers is gone)  @model
+/etc/polkit-1/localauthority  in debian<=11 ubuntu<=22.04 el<=9  no debian>=12 ubuntu>=24.04 from polkitd-pkla {write a file in \`/etc/polkit-1/rules.d\` instead}  @model
+audit-plugins:
+  /etc/audit/plugins.d  in debian>=11 ubuntu>=22.04 el>=8 fedora amazon=2023  no debian=10 ubuntu=20.04 yum  @contents
+  /etc/audisp/plugins.d  in debian=10 ubuntu=20.04 yum  no debian>=11 ubuntu>=22.04 el>=8 fedora amazon=2023  @model
+/etc/audisp  no debian>=11 ubuntu>=22.04 el>=8 fedora amazon=2023 (its files are in /etc/audit since audit 3)  @debs
+vim-settings:
+  /etc/vim/vimrc  in deb  no rpm arch  @contents
+  /etc/vimrc  in rh arch  no deb  @model
+/etc/vim  in deb alpine  no rh arch  @contents
+aide-settings:
+  /etc/aide/aide.conf  in deb from aide  no rpm arch  @model
+  /etc/aide.conf  in rpm arch from aide  no deb  @model
+raid-settings:
+  /etc/mdadm/mdadm.conf  in deb from mdadm  no rpm arch  @model
+  /etc/mdadm.conf  in rpm arch  @model
+smartd-settings:
+  /etc/smartd.conf  in deb suse arch  no rh  @contents
+  /etc/smartmontools/smartd.conf  in rh  no deb  @model
+/etc/iptables  in deb alpine arch from iptables-persistent  no rh {write \`/etc/sysconfig/iptables\` instead}  @model
 /etc/redhat-release  in el fedora  no deb amazon suse alpine arch  @model
 /etc/debian_version  in deb  no rpm alpine arch  @contents
 /etc/centos-release  in centos  no rhel oracle fedora amazon deb suse alpine arch  @model
@@ -136,7 +166,7 @@ nginx-sites:
   /etc/nginx/sites-enabled  in deb from nginx  no rpm alpine arch  @model
   /etc/nginx/conf.d  in deb rpm from nginx  no alpine arch  @model
   /etc/nginx/http.d  in alpine from nginx  no deb rpm arch  @model
-/etc/nginx/sites-available  in deb from nginx  no rpm alpine arch  @contents
+/etc/nginx/sites-available,/etc/nginx/snippets,/etc/nginx/modules-enabled  in deb from nginx  no rpm alpine arch  @contents
 chrony-options:
   /etc/sysconfig/chronyd  in rpm from chrony  no deb  @model
   /etc/default/chrony  in deb from chrony  no rpm  @model
@@ -146,6 +176,11 @@ sshd-options:
 chrony-settings:
   /etc/chrony/chrony.conf  in deb alpine from chrony  no rpm arch  @model
   /etc/chrony.conf  in rpm arch from chrony  no deb alpine  @model
+chrony-keys:
+  /etc/chrony/chrony.keys  in deb from chrony  no rpm arch  @model
+  /etc/chrony.keys  in el<=9 from chrony  no deb  @model
+/etc/chrony/conf.d,/etc/chrony/sources.d  in debian>=11 ubuntu>=22.04 from chrony  no debian=10 ubuntu=20.04 rpm arch  @contents
+/etc/chrony.d  in suse amazon from chrony  no deb  @model
 ntp-settings:
   /etc/ntpsec/ntp.conf  in debian>=12 ubuntu>=24.04 from ntpsec  no rpm  @contents
   /etc/ntp.conf  in debian<=11 ubuntu<=22.04 yum suse=15.6 from ntp  no debian>=12 ubuntu>=24.04  @contents
@@ -159,11 +194,13 @@ bind-settings:
 mysql-settings:
   /etc/mysql/conf.d  in deb  no rpm arch  @contents
   /etc/my.cnf.d  in rpm alpine arch  no deb  @model
+/etc/mysql/my.cnf  in deb  no rpm arch {write \`/etc/my.cnf\` instead}  @model
 /etc/mysql/mariadb.conf.d  in deb  no rpm alpine arch  @contents
 /etc/postgresql  in deb from postgresql  no rpm arch  @model
 postgresql-data:
   /var/lib/postgresql  in deb alpine  no rpm  @model
   /var/lib/pgsql  in rpm  no deb alpine arch  @model
+/etc/php  in deb arch  no rh suse alpine  @contents
 /etc/php.ini,/etc/php.d,/etc/php-fpm.d  in rh  no deb alpine arch  @model
 redis-settings:
   /etc/redis/redis.conf  in deb el=9  no el<=8  no el>=10 from redis  @contents
@@ -177,6 +214,24 @@ ldap-settings:
 vsftpd-settings:
   /etc/vsftpd.conf  in deb suse arch from vsftpd  no rh  @contents
   /etc/vsftpd/vsftpd.conf  in rh alpine from vsftpd  no deb suse arch  @model
+clamd-settings:
+  /etc/clamav/clamd.conf  in deb alpine arch  no rh  @model
+  /etc/clamd.d/scan.conf  in rh  no deb alpine arch  @model
+freshclam-settings:
+  /etc/clamav/freshclam.conf  in deb alpine arch  no rpm  @model
+  /etc/freshclam.conf  in rpm  no deb alpine arch  @model
+radius-settings:
+  /etc/freeradius/3.0  in deb from freeradius  no rpm alpine arch  @contents
+  /etc/raddb  in rpm alpine arch from freeradius  no deb  @model
+exim-settings:
+  /etc/exim4  in deb from exim4  no rpm alpine arch  @contents
+  /etc/exim  in rh alpine from exim  no deb  @model
+snmp-state:
+  /var/lib/snmp  in deb from snmpd  no rh  @model
+  /var/lib/net-snmp  in rh from net-snmp  no deb  @model
+memcached-settings:
+  /etc/memcached.conf  in deb from memcached  no rpm  @model
+  /etc/sysconfig/memcached  in rpm from memcached  no deb  @model
 supervisor-programs:
   /etc/supervisor/conf.d  in deb from supervisor  no rh  @model
   /etc/supervisord.d  in rh from supervisor  no deb  @model

@@ -85,6 +85,7 @@ add-user:
   adduser  in deb rh alpine  no suse arch  @contents
 modify-user:
   usermod  in deb rpm arch  no alpine from shadow  no bsd {use the \`user\` module}  @contents
+groupmod,chage,gpasswd  in deb rpm arch  no alpine from shadow  no bsd  @contents
 delete-user:
   userdel  in deb rpm arch  no alpine from shadow  @contents
   deluser  in deb alpine  no rpm arch  @contents
