@@ -30,6 +30,13 @@ describe('a task that what is installed may keep from some systems', () => {
   });
 });
 
+describe('a task behind a look at a path', () => {
+  const behind = (path: string) => found(`{ stat: { path: ${path} }, register: seen }`, '{ apt: { name: curl }, when: seen.stat.exists }');
+
+  it('is kept from a system that lacks the path', () => expect(behind('/etc/apache2')).toEqual([]));
+  it('may run where nothing is known of the path', () => expect(behind('/etc/dhcp/dhclient.conf')).toEqual(['warning wrong-module']));
+});
+
 describe('a fault that a real run may avoid', () => {
   const gaps = (...tasks: string[]) => {
     const analysis = analyseFixture([...tasks.map((task) => `- ${task}`), VARIABLES].join('\n'), { hosts });

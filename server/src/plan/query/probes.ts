@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { baseName } from '../../base/paths';
-import { conceptOf } from '../../catalog/names/lookup';
+import type { Host } from '../../catalog/hosts';
+import { conceptOf, nameStatus } from '../../catalog/names/lookup';
 import { traitOfPath, traitOfProgram, type Trait } from '../../catalog/probes';
 import { commandsIn, operandsOf } from '../effects/command-changes';
 import { argumentTexts, scriptText } from '../effects/known-text';
@@ -56,10 +57,11 @@ const isOfSomeSystems = (unit: string): boolean => conceptOf('service', unit) !=
 
 const LOOKS = new Set(['stat', 'slurp', 'find', 'getent', ...COMMAND_MODULES]);
 
-function traitOf({ kind, name }: Subject, isAllowedToFail: boolean): Trait | undefined {
+function traitOf({ kind, name }: Subject, host: Host, isAllowedToFail: boolean): Trait | undefined {
   const exact = kind === 'path' ? traitOfPath(name) : kind === 'program' ? traitOfProgram(name) : undefined;
   // The catalog lists only the names that some system lacks. A program that must succeed says nothing by being there.
-  return exact ?? ((kind === 'path' || isAllowedToFail) && conceptOf(kind, name) !== undefined ? 'software' : undefined);
+  const tells = kind === 'path' ? nameStatus(kind, name, host).status !== 'unknown' : isAllowedToFail;
+  return exact ?? (tells && conceptOf(kind, name) !== undefined ? 'software' : undefined);
 }
 
 export const probeOf = perObject((step: Step): Probe => {
@@ -74,5 +76,5 @@ export const probeOf = perObject((step: Step): Probe => {
   if (asksForUnit || module === 'package_facts' || module === 'service_facts') return { step, subjects, traits: ['software'] };
   // Any other module that is allowed to fail may be a trial of whether something works here.
   if (!LOOKS.has(module)) return { step, subjects, traits: isAllowedToFail ? ['software'] : [] };
-  return { step, subjects, traits: [...new Set(subjects.flatMap((each) => traitOf(each, isAllowedToFail) ?? []))] };
+  return { step, subjects, traits: [...new Set(subjects.flatMap((each) => traitOf(each, step.scope.host, isAllowedToFail) ?? []))] };
 });
