@@ -8,7 +8,7 @@ import { parseYaml } from '../../../server/src/yaml/parse';
 
 function edited(text, edit) {
   const { root } = parseYaml(new SourceFile('/tasks.yml', text));
-  const made = edit(root.items[0]);
+  const made = edit(root.items.at(-1));
   return made && applyEdits(text, made.edits);
 }
 
@@ -34,6 +34,18 @@ describe('addTask', () => {
     const text = '  - ping: # last\n';
     expect(edited(text, (task) => addTask(task, 'a:\n  b: 1', 'after'))).toBe('  - ping: # last\n\n  - a:\n      b: 1\n');
     expect(edited(text, (task) => addTask(task, 'a: 1', 'before'))).toBe('  - a: 1\n\n  - ping: # last\n');
+  });
+
+  it.each([
+    ['its comments', '- setup:\n', '# Why\n# rolecast: ignore[wrong-module]\n'],
+    ['those of a nested one', '  - setup:\n', '  # Why\n'],
+    ['nothing of the file’s heading', '---\n# tasks of web\n', ''],
+    ['a comment that opens the file and silences a rule', '---\n', '# rolecast: ignore[wrong-module]\n'],
+    ['nothing of a byte order mark', '\ufeff', ''],
+  ])('leaves a task %s', (_, above, own) => {
+    const indent = /^ */.exec(own)[0];
+    const added = edited(`${above}${own}${indent}- ping:\n`, (task) => addTask(task, 'a: 1', 'before'));
+    expect(added).toBe(`${above}${indent}- a: 1\n\n${own}${indent}- ping:\n`);
   });
 });
 

@@ -1,7 +1,7 @@
 import type { FileEdit } from '../../base/file-edits';
 import type { TextEdit } from '../../base/source';
 import type { Project } from '../../project/project';
-import { addEntry, addItem, formatScalar, indentOf, removeItem } from '../../yaml/edit';
+import { addEntry, addItem, blockSpan, formatScalar, indentOf, removeItem } from '../../yaml/edit';
 import type { YamlEntry, YamlMap, YamlSeq } from '../../yaml/nodes';
 import { isEntry, nodePathAt } from '../../yaml/query';
 
@@ -36,6 +36,14 @@ export function addGuard(task: YamlMap, condition: string): FileEdit | undefined
   return edits && { path: task.file.path, edits };
 }
 
+/** The comments above a task stay with it. Those that open a file are about the file, unless they silence a rule. */
+function startWithComments({ file, end }: YamlMap, lineStart: number): number {
+  const { start } = blockSpan(file, { start: lineStart, end });
+  const isHeading = /^(\s|---|#.*(?!.))*$/.test(file.text.slice(0, start)) && !file.text.slice(start, lineStart).includes('ignore[');
+  const at = isHeading ? lineStart : start;
+  return file.text[at] === '\ufeff' ? at + 1 : at;
+}
+
 /** Adds a task beside another. `text` is its YAML without a dash, with `\n` line ends. Undefined in a list that is written in brackets. */
 export function addTask(neighbour: YamlMap, text: string, where: 'before' | 'after'): FileEdit | undefined {
   const { file } = neighbour;
@@ -43,9 +51,9 @@ export function addTask(neighbour: YamlMap, text: string, where: 'before' | 'aft
   const [, indent] = /^\ufeff?( *)- +$/.exec(file.text.slice(line.start, neighbour.start)) ?? [];
   if (indent === undefined) return undefined;
   const lines = `- ${text.trimEnd().replace(/\n(?=.)/g, `\n${indent}  `)}`.replaceAll('\n', file.eol);
-  const gap = file.eol + file.eol + indent;
-  const at = where === 'after' ? file.lineSpan(file.positionAt(neighbour.end).line).end : file.text.lastIndexOf('-', neighbour.start);
-  return { path: file.path, edits: [{ start: at, end: at, text: where === 'after' ? gap + lines : lines + gap }] };
+  const gap = file.eol + file.eol;
+  const at = where === 'after' ? file.lineSpan(file.positionAt(neighbour.end).line).end : startWithComments(neighbour, line.start);
+  return { path: file.path, edits: [{ start: at, end: at, text: where === 'after' ? gap + indent + lines : indent + lines + gap }] };
 }
 
 /** The `when` of a new task. */
