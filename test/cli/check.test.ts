@@ -214,6 +214,16 @@ describe('--fix', () => {
     expect(read('tasks/main.yml')).toContain('when: true');
   });
 
+  test.each([
+    ['whose condition another fix changes', ['br_netfilter'], "ansible_distribution in ['Rocky', 'Almalinux']"],
+    ['that needs what an earlier one needs', ['br_netfilter', 'sch_netem'], "ansible_os_family == 'RedHat'"],
+  ])('installs a package once for a task %s', async (_, modules, condition) => {
+    const tasks = modules.map((name) => `- modprobe: { name: ${name} }\n  when: ${condition}\n`);
+    const { check, read } = onDisk({ 'tasks/main.yml': tasks.join('') });
+    await check('--fix', '--unsafe-fixes', '--host', 'rocky-10', '--host', 'almalinux-10');
+    expect(read('tasks/main.yml').match(/Install kernel-modules-extra/g)).toHaveLength(1);
+  });
+
   test.skipIf(process.platform === 'win32')('writes through a link, keeps the mode, and stays in the project', async () => {
     const { at, check, read } = onDisk({ 'tasks/other.txt': BROKEN, '../outside.yml': BROKEN, 'defaults/main.yml': '' });
     symlinkSync('other.txt', at('tasks/main.yml'));

@@ -81,12 +81,17 @@ function apart(workspace: Workspace, findings: readonly Finding[], unsafe: boole
     const { path, spans } = placesIn(edit.path);
     return path === edit.path && 'create' in edit !== workspace.isFile(path) && !spansOf(edit).some((a) => spans.some((b) => meet(a, b)));
   };
-  return findings.flatMap((finding) => {
+  const offered = findings.flatMap((finding) => {
     const fix = finding.fixes.find(({ safe }) => safe || unsafe);
-    if (!fix?.edits.every(isFree) || tried.has(attemptKey({ finding, fix }))) return [];
-    for (const edit of fix.edits) placesIn(edit.path).spans.push(...spansOf(edit));
-    return [{ finding, fix }];
+    return fix && !tried.has(attemptKey({ finding, fix })) ? [{ finding, fix }] : [];
   });
+  return offered
+    .sort((a, b) => Number(a.fix.comesLast ?? false) - Number(b.fix.comesLast ?? false))
+    .filter(({ fix }) => {
+      if (!fix.edits.every((edit) => isFree(edit) && !(fix.comesLast && placesIn(edit.path).spans.length > 0))) return false;
+      for (const edit of fix.edits) placesIn(edit.path).spans.push(...spansOf(edit));
+      return true;
+    });
 }
 
 /** Each fix has been verified alone. Where they break YAML together, half of them wait for the next round. */

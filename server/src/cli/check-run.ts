@@ -58,7 +58,7 @@ function runJob(workspace: Workspace, job: Job, analysis: Analysis | undefined, 
     const plain = { rule, severity, location, hosts, message, related, secrets };
     try {
       const fixes = finding.fixes.filter(({ edits, editorOnly }) => !editorOnly && edits.every(({ path }) => call.isWritable(path)));
-      return { ...plain, fixes: fixes.map(({ title, safe, edits }) => ({ title, safe, edits })) };
+      return { ...plain, fixes };
     } catch (error) {
       onError(rule, error);
       return { ...plain, fixes: [] };

@@ -13,6 +13,8 @@ export interface Fix {
   readonly safe: boolean;
   /** Someone must choose it, as where it ends a fault by giving up what the task is for. `--unsafe-fixes` leaves it out. */
   readonly editorOnly?: boolean;
+  /** It adds a task for the hosts that need it, which other fixes of the file may change, or serve too. `--fix` applies it after them. */
+  readonly comesLast?: boolean;
   readonly edits: readonly FileEdit[];
 }
 

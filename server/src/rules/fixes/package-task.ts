@@ -32,7 +32,7 @@ function conditionsToCopy({ when, loop, vars }: Task): string[] | undefined {
  * Adds a `package` task before that of some visits, for their hosts alone, and with its conditions, `become` and tags. Undefined among
  * handlers, and if no fact tells those hosts apart.
  */
-export function addPackageTask({ setup }: RuleContext, visits: readonly Visit[], added: PackageTask): FileEdit | undefined {
+function addPackageTask({ setup }: RuleContext, visits: readonly Visit[], added: PackageTask): FileEdit | undefined {
   const step = visits[0]?.step;
   const copied = step && conditionsToCopy(step.task);
   if (!step || !copied || step.frame.inHandlers) return undefined;
@@ -51,6 +51,14 @@ export function addPackageTask({ setup }: RuleContext, visits: readonly Visit[],
   return addTask(node, [...lines, ...keywords.map(entryText)].join('\n'), 'before');
 }
 
+/** A fix that adds a task for each of some sets of visits. None unless it can add them all. */
+export function packageFix(context: RuleContext, title: string, ...tasks: (readonly [readonly Visit[], PackageTask])[]): Fix[] {
+  return guess(title, ...tasks.map(([visits, added]) => addPackageTask(context, visits, added))).map((fix) => ({
+    ...fix,
+    comesLast: true,
+  }));
+}
+
 /** Installs what some visits need, with a task for each name that its package has. None unless each host has such a package. */
 export function installFix<V extends Visit>(
   context: RuleContext,
@@ -60,7 +68,7 @@ export function installFix<V extends Visit>(
 ): Fix[] {
   const [task, ...others] = new Set(visits.map(({ step }) => step.task));
   if (!task || others.length > 0) return [];
-  const groups = [...groupBy(visits, packageOf)];
-  const tasks = groups.map(([name, some]) => (name ? addPackageTask(context, some, { title: `Install ${name}`, name }) : undefined));
-  return guess(`Install ${what} first`, ...tasks);
+  const groups = groupBy(visits, (visit) => packageOf(visit) ?? '');
+  const tasks = [...groups].map(([name, some]) => [some, { title: `Install ${name}`, name }] as const);
+  return groups.has('') ? [] : packageFix(context, `Install ${what} first`, ...tasks);
 }

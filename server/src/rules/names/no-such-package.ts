@@ -7,8 +7,7 @@ import { findPackage, nearestPackage } from '../../package-index/lookup';
 import type { PackageAction } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
-import { guess } from '../fixes/fix';
-import { addPackageTask } from '../fixes/package-task';
+import { packageFix } from '../fixes/package-task';
 import { packageVisits, mayBeOn, placeOfPackages } from '../visits/arguments';
 import { scriptOf } from '../visits/commands';
 import { hasEffectUpTo } from '../visits/provided';
@@ -93,7 +92,7 @@ function addEpel(context: RuleContext, all: readonly Use[]): Fix[] {
     status.needsRepository === 'epel' &&
     statusOf('package', 'epel-release', plan.host).status === 'present';
   return all.every(canHaveIt)
-    ? guess('Install `epel-release` first', addPackageTask(context, all, { title: 'Add EPEL', name: 'epel-release' }))
+    ? packageFix(context, 'Install `epel-release` first', [all, { title: 'Add EPEL', name: 'epel-release' }])
     : [];
 }
 

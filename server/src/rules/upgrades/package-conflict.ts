@@ -8,7 +8,7 @@ import type { PackageAction, Run } from '../../plan/query/steps';
 import { isEntry } from '../../yaml/query';
 import type { Fix, Rule, RuleContext, Severity, Visit } from '../engine/rule';
 import { guess } from '../fixes/fix';
-import { addPackageTask } from '../fixes/package-task';
+import { packageFix } from '../fixes/package-task';
 import { packageUses } from '../names/no-such-package';
 import { originOf, pathTo } from '../names/origin';
 import { statusOf, type Use } from '../names/uses';
@@ -27,7 +27,7 @@ const wordsOf = perObject(({ documents }: RuleContext) => [
 ]);
 
 function removeFirst(context: RuleContext, all: readonly Visit[], rival: string): Fix[] {
-  return guess(`Remove \`${rival}\` first`, addPackageTask(context, all, { title: `Remove ${rival}`, name: rival, state: 'absent' }));
+  return packageFix(context, `Remove \`${rival}\` first`, [all, { title: `Remove ${rival}`, name: rival, state: 'absent' }]);
 }
 
 interface Clash {
