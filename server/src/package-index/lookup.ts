@@ -5,7 +5,7 @@ import { versionedOwner } from '../catalog/names/versioned';
 import { TextCache } from '../jinja/cache';
 import type { Project } from '../project/project';
 import { BUNDLED, bundledIndex, describeEdition, indexFor, type IndexedPackage, type PackageIndex } from './host-index';
-import { findNeighbour } from './neighbours';
+import { byOtherConventions, findNeighbour } from './neighbours';
 import { fileKey } from './packed-index';
 import { newest, upstreamVersion } from './versions';
 
@@ -72,6 +72,7 @@ function statusIn(index: PackageIndex, host: Host, name: string): NameStatus {
     ...(note && { note }),
     ...(listed.maker && { maker: listed.maker }),
     ...(isUnheardOf && { isUnheardOf }),
+    ...(listed.isByPattern && { isByPattern: true }),
   };
 }
 
@@ -120,7 +121,9 @@ const neighbours = perObject<PackageIndex, Map<string, string | undefined>>(() =
 /** The package that a missing name may stand for. */
 export function nearestPackage(project: Project, host: Host, name: string): string | undefined {
   const index = indexFor(project, host);
-  if (!index) return undefined;
+  // Debian's derivatives take over its names.
+  const isInDebian = (other: string): boolean => host.facts.pkg_mgr === 'apt' && BUNDLED.every((id) => bundledIndex(id).get(other));
+  if (!index) return packageStatus(project, host, name).isByPattern ? byOtherConventions(name).find(isInDebian) : undefined;
   if (neighbours(index).size > MAX_REMEMBERED) neighbours(index).clear();
   return cached(neighbours(index), name, () => findNeighbour(index, host, name, packageStatus(project, host, name).isUnheardOf === true));
 }

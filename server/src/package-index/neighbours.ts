@@ -1,6 +1,6 @@
 import { nearest } from '../base/nearest';
 import type { Host } from '../catalog/hosts';
-import { knownNames, swapsOf } from '../catalog/names/lookup';
+import { knownNames, nameStatus, swapsOf } from '../catalog/names/lookup';
 import type { PackageIndex } from './host-index';
 
 // An archive has so many packages that nearly any short word is a letter away from one: `code` is no slip for `cdde`.
@@ -31,7 +31,26 @@ function* correctionsOf(index: PackageIndex, host: Host, name: string): Generato
   if (name.length >= 8) yield* [name.slice(1), ...LETTERS.flatMap((letter) => [letter + name, letter + name.slice(1)])];
 }
 
-/** For a missing name: the same one with another version number, or, if `isUnheardOf`, the one that it is a misspelling of. */
+/** The forms that systems give the names of one kind of package. */
+const CONVENTIONS = [
+  ['python3-*', 'py3-*', 'python-*', 'python2-*', 'python36-*'],
+  ['*-devel', 'lib*-devel', '*-dev', 'lib*-dev'],
+  ['perl-*', 'lib*-perl'],
+  ['rubygem-*', 'ruby-*'],
+].map((forms) => forms.map((form) => form.split('*')));
+
+/** As `python3-smbus` for `python-smbus`, and `libjson-xs-perl` for `perl-JSON-XS`. */
+export function byOtherConventions(name: string): string[] {
+  const names = CONVENTIONS.flatMap((forms) =>
+    forms
+      .filter(([start = '', end = '']) => name.startsWith(start) && name.endsWith(end))
+      .map(([start = '', end = '']) => name.slice(start.length, name.length - end.length))
+      .flatMap((stem) => forms.map((form) => form.join(stem))),
+  );
+  return names.flatMap((other) => [other, other.toLowerCase()]).filter((other) => other !== name);
+}
+
+/** For a missing name: the same one with another version number or in the host's form, or, if `isUnheardOf`, the one that it is a misspelling of. */
 export function findNeighbour(index: PackageIndex, host: Host, name: string, isUnheardOf: boolean): string | undefined {
   const isReal = (other: string | undefined): boolean => other !== undefined && other !== name && index.hasPackage(other);
   const [stem = '', number] = name.split(/(\d)/);
@@ -41,7 +60,8 @@ export function findNeighbour(index: PackageIndex, host: Host, name: string, isU
     if (otherVersion !== undefined) return otherVersion;
   }
   const lowered = name.toLowerCase().replaceAll('_', '-');
-  if (isReal(lowered)) return lowered;
+  const respelt = [lowered, ...(nameStatus('package', name, host).isByPattern ? byOtherConventions(name) : [])].find(isReal);
+  if (respelt !== undefined) return respelt;
   if (isUnheardOf) for (const other of correctionsOf(index, host, name)) if (isReal(other)) return other;
   return undefined;
 }

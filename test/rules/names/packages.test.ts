@@ -137,6 +137,36 @@ describe('finds', () => {
   });
 });
 
+describe('a name in another system’s form', () => {
+  const apt = { hosts: ['debian-12', 'ubuntu-24.04'] };
+
+  test.each([
+    ['python-smbus', 'python3-smbus'],
+    ['py3-smbus', 'python3-smbus'],
+    ['perl-JSON-XS', 'libjson-xs-perl'],
+    ['rubygem-nokogiri', 'ruby-nokogiri'],
+    ['hiredis-devel', 'libhiredis-dev'],
+  ])('%s becomes %s', (name, own) => {
+    check(`- apt: { name: [git, ${name}] }`, apt, [{ message: `Use \`${own}\``, fixed: `[git, ${own}]` }]);
+  });
+
+  test('is not removed for want of a known counterpart', () => {
+    check('- apt: { name: [git, python-nonesuch] }', apt, [{ message: 'Use the name that it has there', fixed: false }]);
+  });
+});
+
+describe('a further architecture', () => {
+  const debian = { hosts: ['debian-12'] };
+  const install = '- apt: { name: [wine32, python-smbus] }';
+
+  test.each(['command: dpkg --add-architecture i386', 'lineinfile: { path: /var/lib/dpkg/arch, line: i386, create: true }'])(
+    'brings packages of its own: %s',
+    (task) => void check(`- ${task}\n${install}`, debian, ['python-smbus']),
+  );
+
+  test('must be added first', () => void check(install, debian, ['wine32', 'python-smbus']));
+});
+
 describe('is silent', () => {
   test.each([
     '- yum_repository: { name: ours, baseurl: "https://example.org" }',

@@ -35,6 +35,8 @@ export interface NameStatus extends Evidence {
   readonly unlistedIn?: string;
   /** An index lacks the package, and no table or neighbouring release knows it: it is misspelt, or from another repository. */
   readonly isUnheardOf?: boolean;
+  /** Only its form rules it out, as that of `*-devel` on Debian, so the host may well have it under another name. */
+  readonly isByPattern?: boolean;
 }
 
 const CRB_ON_BY_DEFAULT = ['almalinux>=10'];
@@ -83,7 +85,8 @@ function statusOn(kind: NameKind, name: string, system: System): NameStatus {
   if (clause.by) return { ...known, instead, maker: clause.by, note: `it comes from the repository at ${clause.by}, which no task adds` };
   const note = clause.note ?? (providers ? undefined : historyNote(table, match, name, system));
   const { advice, alias: aliasOf } = clause;
-  return { ...known, instead, ...(note && { note }), ...(advice && { advice }), ...(aliasOf && { aliasOf }) };
+  const byPattern = kind === 'package' && row.name.includes('*') && { isByPattern: true };
+  return { ...known, instead, ...byPattern, ...(note && { note }), ...(advice && { advice }), ...(aliasOf && { aliasOf }) };
 }
 
 /** A path is also missing where the nearest folder above it that the table knows is missing. */

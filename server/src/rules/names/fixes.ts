@@ -39,7 +39,7 @@ interface Written extends Placed {
 }
 
 /** Otherwise a repository or another spelling may bring it, and whoever wrote it wants it. */
-const isGone = ({ status }: Use): boolean => !(status.needsRepository ?? status.maker ?? status.isUnheardOf);
+const isGone = ({ status }: Use): boolean => !(status.needsRepository ?? status.maker ?? status.isUnheardOf ?? status.isByPattern);
 
 /** Another program may do the same job, and yet not understand the rest of the command. */
 function replacementFor(use: Use): string | undefined {

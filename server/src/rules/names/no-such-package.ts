@@ -1,7 +1,7 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
 import { joined } from '../../base/lists';
 import type { Location } from '../../base/source';
-import { bareName, swapsOf } from '../../catalog/names/lookup';
+import { bareName, swapsOf, type NameStatus } from '../../catalog/names/lookup';
 import { indexFor } from '../../package-index/host-index';
 import { findPackage, nearestPackage } from '../../package-index/lookup';
 import type { PackageAction } from '../../plan/query/steps';
@@ -85,6 +85,20 @@ function followsMakersFile(use: Use): boolean {
   return maker !== undefined && hasEffectUpTo(use, 'package', ({ action, name }) => action === 'install' && name.includes(`://${maker}/`));
 }
 
+/** apt then also finds the packages that only that architecture has, such as `wine32`. An index lists one architecture. */
+function hasForeignArchitecture(use: Use): boolean {
+  return (
+    hasEffectUpTo(use, 'program', ({ name, words }) => name === 'dpkg' && words.includes('--add-architecture')) ||
+    hasEffectUpTo(use, 'file', ({ name }) => name === '/var/lib/dpkg/arch')
+  );
+}
+
+function adviceFor({ maker, isUnheardOf, isByPattern }: NameStatus): string {
+  if (maker) return 'add that repository first';
+  if (isUnheardOf) return 'check its spelling, or add its repository first';
+  return isByPattern ? 'use the name that it has there, if any' : 'leave it out there';
+}
+
 function addEpel(context: RuleContext, all: readonly Use[]): Fix[] {
   const [first] = all;
   const canHaveIt = ({ step, plan, status }: Use): boolean =>
@@ -123,7 +137,7 @@ export const noSuchPackage: Rule = {
     reportMissing(context, packageUses(context), (use) => {
       const { name, status, plan } = use;
       if (isForgiven(use) || isAlternativeToOwnName(use) || followsMakersFile(use)) return undefined;
-      const isOpen = hasUnknownSource(project, use);
+      const isOpen = hasUnknownSource(project, use) || (status.isUnheardOf === true && hasForeignArchitecture(use));
       if (isOpen && !status.isUnheardOf) return undefined;
       const nearest =
         status.instead[0] ?? ((status.maker ?? status.needsRepository) ? undefined : nearestPackage(project, plan.host, name));
@@ -131,11 +145,10 @@ export const noSuchPackage: Rule = {
       const isSlip = status.isUnheardOf && nearest !== undefined && swapsOf(name).includes(nearest);
       if ((isOpen && !isSlip) || isOffered(project, use, sourcesAt(project, use))) return undefined;
       const isCertain = !isOpen && status.needsRepository === undefined;
-      const otherwise = status.isUnheardOf ? 'check its spelling, or add its repository first' : 'leave it out there';
       return {
         lack: `there is no package \`${name}\``,
         instead: nearest,
-        otherwise: status.maker ? 'add that repository first' : otherwise,
+        otherwise: adviceFor(status),
         canDoWithout: true,
         atMost: !isSlip && isSuppliedElsewhere(context, use) ? 'hint' : isCertain ? 'error' : 'warning',
         extraFixes: (all) => addEpel(context, all),
