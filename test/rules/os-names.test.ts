@@ -148,6 +148,11 @@ describe('relative-left-out', () => {
     ]);
   });
 
+  test('widens no branch into that of another relative', () => {
+    const role = debian + redHat + when("ansible_distribution == 'CentOS'");
+    check(role, on('debian-12', 'rhel-9', 'rocky-9'), [{ fixed: false }, { fixed: false }]);
+  });
+
   test('counts a relative that is claimed through the platform EL', () => {
     const meta = '#- meta/main.yml\ngalaxy_info:\n  platforms: [{ name: EL, versions: [9] }]';
     check(when("ansible_distribution in ['RedHat', 'CentOS']", meta), {}, [{ severity: 'warning' }]);

@@ -19,6 +19,9 @@ describe('yaml-syntax', () => {
     ["x {{ {'a': 1} }}", `"x {{ {'a': 1} }}"`, true],
     ['note: read this', '"note: read this"', false],
     ['"a" in b', `'"a" in b'`, false],
+    [`'a="{{ b['c'] }}"'`, `'a="{{ b[''c''] }}"'`, false],
+    ['"{{ b["c"] }}\\n"', '"{{ b[\\"c\\"] }}\\n"', false],
+    ['"a" in "b"', `'"a" in "b"'`, false],
     ['*.conf', '"*.conf"', false],
   ])('quotes %s', (written, fixed, safe) => {
     check(
@@ -80,6 +83,7 @@ describe('jinja-syntax', () => {
 
   test.each([
     ['n = 1', '=', 'n == 1', false],
+    ['n = not in [2]', '=', 'n not in [2]', false],
     ['n === 1', '=', 'n == 1', true],
     ['n => 1', '=', 'n >= 1', true],
     ['a && b', '&&', 'a and b', true],
@@ -236,6 +240,10 @@ describe('duplicate-key', () => {
 
 describe('invalid-structure', () => {
   const check = checker(invalidStructure);
+
+  test('takes a play among tasks for no misspelling of `tags`', () => {
+    check('- name: Play\n  hosts: all\n  tasks: [{ ping: {} }]', one, [{ at: 'tasks', message: 'belongs in a play', fixed: false }]);
+  });
 
   test.each([
     ['- ping:\n  whne: true', { at: 'whne', fixed: 'when: true' }],

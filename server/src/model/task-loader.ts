@@ -39,6 +39,14 @@ export class TaskLoader extends KeywordLoader {
     const [first, second] = actions;
     if (!first) this.refuse(firstLine(task), 'the task names no module.');
     if (!first || !second) return first !== undefined;
+    const ofPlay = actions.find((entry) => /^(pre_|post_)?tasks$/.test(nameOf(entry)) && entry.value.kind === 'seq');
+    if (ofPlay) {
+      this.refuse(
+        ofPlay.key,
+        `\`${nameOf(ofPlay)}\` belongs in a play, and this is a list of tasks. Keep only the tasks, or make it a playbook.`,
+      );
+      return false;
+    }
     const isMisspelt = (entry: YamlEntry): boolean =>
       !(entry === first && entry.value.kind === 'map') && this.misspelling(task, entry, [...TASK_KEYWORDS, 'with_items']);
     if (actions.toReversed().some(isMisspelt)) return false;

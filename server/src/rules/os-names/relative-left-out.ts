@@ -82,6 +82,13 @@ function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Hos
 
 const isOutside = (mention: Mention, family: string): boolean => ![family, undefined].includes(familyOf(mention.literal.text));
 
+/** Whether the file has a branch for a relative that these names leave out. With a test of the family, that host would take both. */
+function hasBranchForOther(names: readonly Mention[], all: readonly Mention[], relatives: readonly string[]): boolean {
+  const fileOf = (mention: Mention | undefined): unknown => mention?.comparison?.expr.site.location.file;
+  const others = relatives.filter((name) => !names.some((each) => says(each, name)));
+  return all.some((each) => each.fact === 'distribution' && fileOf(each) === fileOf(names[0]) && others.some((name) => says(each, name)));
+}
+
 export const relativeLeftOut: Rule = {
   id: 'relative-left-out',
   manual: {
@@ -123,7 +130,7 @@ export const relativeLeftOut: Rule = {
           location: comparison.expr.location,
           severity: 'warning',
           message: (hosts) => `This is false on ${hosts}${why}. Add it, or test \`ansible_os_family\`.`,
-          fixes: () => (isWhole ? askFamily(comparison, family) : []),
+          fixes: () => (isWhole && !hasBranchForOther(names, mentions, relatives) ? askFamily(comparison, family) : []),
         });
       }
     }

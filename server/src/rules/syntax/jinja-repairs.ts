@@ -15,6 +15,8 @@ const MAX_STEPS = 12;
 const guessed = (title: string, start: number, end: number, text: string): Repair => ({ title, safe: false, edit: { start, end, text } });
 
 const SPELLINGS: readonly (readonly [wrong: string, right: string])[] = [
+  // `== not in` would parse, with `not` as a variable.
+  ['= not in', 'not in'],
   ['===', '=='],
   ['!==', '!='],
   ['=>', '>='],
@@ -38,7 +40,7 @@ const SPELLINGS: readonly (readonly [wrong: string, right: string])[] = [
 ];
 
 /** `=` may be what is left of `!=` or `>=`. `!a == b` is `(not a) == b` in other languages, and `not (a == b)` in Jinja. */
-const AMBIGUOUS = new Set(['=', '!']);
+const AMBIGUOUS = new Set(['=', '= not in', '!']);
 
 function respellings(source: string, problem: SyntaxProblem): Repair[] {
   return SPELLINGS.flatMap(([wrong, right]) => {

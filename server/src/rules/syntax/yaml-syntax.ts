@@ -18,6 +18,16 @@ function valueAt({ file, root }: YamlDocument, problem: YamlProblem): Location {
   return problem.kind === 'syntax' && isScalar ? last : { file, start: problem.start, end: problem.end };
 }
 
+const JINJA_TAG = /\{[{%].*?[}%]\}/gs;
+
+/** In `'a {{ b['c'] }}'` the outer quotes are YAML's, and are no part of the value. Undefined for any other text. */
+function withInnerQuotesEscaped(written: string): string | undefined {
+  const [, mark, inner] = /^(['"])(.*)\1$/s.exec(written) ?? [];
+  if (mark === undefined || inner === undefined || inner.replace(JINJA_TAG, '').includes(mark)) return undefined;
+  const escape = (tag: string): string => (mark === "'" ? tag.replaceAll("'", "''") : tag.replace(/(?<!\\)"/g, '\\"'));
+  return mark + inner.replace(JINJA_TAG, escape) + mark;
+}
+
 function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
   if (!problem.lacksQuotes) return [];
   const value = valueAt(document, problem);
@@ -27,12 +37,13 @@ function quote(document: YamlDocument, problem: YamlProblem): Fix[] {
   const hasEscapes = /["\\]/.test(written);
   const folded = hasEscapes ? `'${written.replaceAll("'", "''")}'` : `"${written}"`;
   const text = /[\r\n]/.test(written) ? folded : formatScalar(written, hasEscapes ? 'plain' : 'double');
-  const edits = [{ start, end, text }];
+  const escaped = withInnerQuotesEscaped(written);
+  const edits = [{ start, end, text: escaped ?? text }];
   const mends = (): boolean =>
     parseYaml(new SourceFile(file.path, applyEdits(file.text, edits))).problems.length < document.problems.length;
   if (problem.kind === 'syntax' && !mends()) return [];
   // `a: b: c` may as well lack a line break, and `"a"b` have a stray quote.
-  return [fixIn(value, 'Put the value in quotes', problem.kind === 'unquoted-template', edits)];
+  return [fixIn(value, escaped ? 'Escape the inner quotes' : 'Put the value in quotes', problem.kind === 'unquoted-template', edits)];
 }
 
 /** The fault in a file's YAML for which a plan was refused, if that is why. */
