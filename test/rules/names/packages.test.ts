@@ -155,6 +155,12 @@ describe('a name in another system’s form', () => {
   });
 });
 
+test('a package that one host has under another name is not removed for all', () => {
+  const task = '- package: { name: [git, MySQL-python] }';
+  check(task, { hosts: ['amazon-2023'] }, [{ fixed: '[git]' }]);
+  check(task, { hosts: ['amazon-2023', 'fedora-44'] }, [{ fixed: false }]);
+});
+
 describe('a further architecture', () => {
   const debian = { hosts: ['debian-12'] };
   const install = '- apt: { name: [wine32, python-smbus] }';

@@ -160,7 +160,8 @@ function inPackageMap(written: Written, { node: map, form }: PackageMap, entry: 
 function leavingOut({ name, place, scalar, parent, fine, failing, byNewName }: Written): Fix[] {
   if (!failing.every(isGone)) return [];
   const isInList = parent && !isEntry(parent) && parent.kind === 'seq' && parent.items.length > 1 && scalar.value === name;
-  return isInList && fine.length === 0 && byNewName.has('') ? [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))] : [];
+  const isGoneEverywhere = fine.length === 0 && byNewName.size === 1 && byNewName.has('');
+  return isInList && isGoneEverywhere ? [fixIn(place, `Remove \`${name}\``, false, removeItem(parent, scalar))] : [];
 }
 
 /** A task that needs nothing but this name can be skipped as a whole. */

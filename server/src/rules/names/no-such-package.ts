@@ -119,7 +119,7 @@ export const noSuchPackage: Rule = {
       '[the tables or a package index](../package-names.md) say that it is missing, and never after a task has added a repository that ' +
       'could have it, unless `index update --project-repositories` has read that repository. A package that only EPEL or CodeReady Builder has ' +
       'is a hint if the role’s README mentions that repository, if Molecule’s `prepare` enables it, or if the role belongs to a project that enables it elsewhere. ' +
-      'So is a package that a repository of another role may have. A maker’s package, such as `docker-ce`, needs its repository.\n\n' +
+      'So is a package that a repository of another role may have. A maker’s package, such as `docker-ce`, needs its repository. After `dpkg --add-architecture`, a name that the index has never had may be of that architecture.\n\n' +
       'The fixes write the host’s own name or the nearest one, or add a condition.',
     falseAlarms: 'Hosts that come with further repositories. Give Rolecast their indexes with `rolecast index add --extra`.',
     bad: `
