@@ -85,13 +85,15 @@ function apart(workspace: Workspace, findings: readonly Finding[], unsafe: boole
     const fix = finding.fixes.find(({ safe }) => safe || unsafe);
     return fix && !tried.has(attemptKey({ finding, fix })) ? [{ finding, fix }] : [];
   });
-  return offered
-    .sort((a, b) => Number(a.fix.comesLast ?? false) - Number(b.fix.comesLast ?? false))
-    .filter(({ fix }) => {
-      if (!fix.edits.every((edit) => isFree(edit) && !(fix.comesLast && placesIn(edit.path).spans.length > 0))) return false;
-      for (const edit of fix.edits) placesIn(edit.path).spans.push(...spansOf(edit));
-      return true;
-    });
+  const isAlone = ({ path }: FileEdit): boolean => placesIn(path).spans.length === 0;
+  const chosen: Applied[] = [];
+  for (const each of [...offered.filter(({ fix }) => !fix.comesLast), ...offered.filter(({ fix }) => fix.comesLast)]) {
+    const { edits, comesLast } = each.fix;
+    if (!edits.every((edit) => isFree(edit) && (!comesLast || isAlone(edit)))) continue;
+    for (const edit of edits) placesIn(edit.path).spans.push(...spansOf(edit));
+    chosen.push(each);
+  }
+  return chosen;
 }
 
 /** Each fix has been verified alone. Where they break YAML together, half of them wait for the next round. */

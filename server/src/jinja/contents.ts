@@ -55,8 +55,9 @@ function summaryOfAll(container: object, members: readonly Value[]): number {
 
 /** For the sum of two lists that is partly known. A loop that adds one item at a time would otherwise walk all the earlier ones again. */
 export function asSumOf(sum: Value, a: Value, b: Value): Value {
+  if (!(sum instanceof PartialList)) return sum;
   const size = Math.min(sizeOf(a) + sizeOf(b) - 1, MAX_SIZE);
-  if (sum instanceof PartialList && size > WORTH_KEEPING) summaries.set(sum, size * UNIT);
+  if (size > WORTH_KEEPING) summaries.set(sum, size * UNIT);
   return sum;
 }
 

@@ -120,12 +120,12 @@ const neighbours = perObject<PackageIndex, Map<string, string | undefined>>(() =
 
 /** The package that a missing name may stand for. */
 export function nearestPackage(project: Project, host: Host, name: string): string | undefined {
-  const index = indexFor(project, host);
+  const [index, status] = [indexFor(project, host), packageStatus(project, host, name)];
   // Debian's derivatives take over its names.
   const isInDebian = (other: string): boolean => host.facts.pkg_mgr === 'apt' && BUNDLED.every((id) => bundledIndex(id).get(other));
-  if (!index) return packageStatus(project, host, name).isByPattern ? byOtherConventions(name).find(isInDebian) : undefined;
+  if (!index) return status.isByPattern ? byOtherConventions(name).find(isInDebian) : undefined;
   if (neighbours(index).size > MAX_REMEMBERED) neighbours(index).clear();
-  return cached(neighbours(index), name, () => findNeighbour(index, host, name, packageStatus(project, host, name).isUnheardOf === true));
+  return cached(neighbours(index), name, () => findNeighbour(index, host, name, status));
 }
 
 /** For a service, program or path with a version in it, on a host whose release has no package of that version. */

@@ -1,6 +1,6 @@
 import { nearest } from '../base/nearest';
 import type { Host } from '../catalog/hosts';
-import { knownNames, nameStatus, swapsOf } from '../catalog/names/lookup';
+import { knownNames, swapsOf, type NameStatus } from '../catalog/names/lookup';
 import type { PackageIndex } from './host-index';
 
 // An archive has so many packages that nearly any short word is a letter away from one: `code` is no slip for `cdde`.
@@ -50,8 +50,8 @@ export function byOtherConventions(name: string): string[] {
   return names.flatMap((other) => [other, other.toLowerCase()]).filter((other) => other !== name);
 }
 
-/** For a missing name: the same one with another version number or in the host's form, or, if `isUnheardOf`, the one that it is a misspelling of. */
-export function findNeighbour(index: PackageIndex, host: Host, name: string, isUnheardOf: boolean): string | undefined {
+/** For a missing name: the same one with another version number or in the host's form, or the one that it is a misspelling of. */
+export function findNeighbour(index: PackageIndex, host: Host, name: string, { isUnheardOf, isByPattern }: NameStatus): string | undefined {
   const isReal = (other: string | undefined): boolean => other !== undefined && other !== name && index.hasPackage(other);
   const [stem = '', number] = name.split(/(\d)/);
   if (number !== undefined && stem.length > 2) {
@@ -60,7 +60,7 @@ export function findNeighbour(index: PackageIndex, host: Host, name: string, isU
     if (otherVersion !== undefined) return otherVersion;
   }
   const lowered = name.toLowerCase().replaceAll('_', '-');
-  const respelt = [lowered, ...(nameStatus('package', name, host).isByPattern ? byOtherConventions(name) : [])].find(isReal);
+  const respelt = [lowered, ...(isByPattern ? byOtherConventions(name) : [])].find(isReal);
   if (respelt !== undefined) return respelt;
   if (isUnheardOf) for (const other of correctionsOf(index, host, name)) if (isReal(other)) return other;
   return undefined;

@@ -1,3 +1,4 @@
+import { perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { baseName } from '../../base/paths';
 import type { Location } from '../../base/source';
@@ -101,7 +102,7 @@ function mayNameRepository(value: Value): boolean {
 }
 
 /** The repositories with a known address that the wanted tasks add. */
-export function addedRepositories(context: RuleContext): { readonly visit: Visit; readonly repository: Repository }[] {
+export const addedRepositories = perObject((context: RuleContext): readonly { visit: Visit; repository: Repository }[] => {
   // It spares working out the effects of every task.
   const mayAddOne = byArguments(
     ({ step: { task }, run: { args } }) =>
@@ -111,7 +112,7 @@ export function addedRepositories(context: RuleContext): { readonly visit: Visit
     const found = collect(repositoriesAddedBy(visit), (effect) => repositoriesOf(effect, visit.plan));
     return collect(found, (repository) => (repository ? [{ visit, repository }] : []));
   });
-}
+});
 
 export const placeOfRepository = (step: Step): Location =>
   placeOfArgument(step, 'suites', 'repo', 'baseurl', 'url', 'content', 'src', 'line', ...SCRIPT_KEYS, 'name');

@@ -44,6 +44,11 @@ const covers = (mention: Mention, host: Host): boolean =>
     ? says(mention, textFact(host.facts, 'os_family'))
     : (mention.wrong?.right ?? mention.literal.text).toLowerCase() === distributionOf(host).toLowerCase();
 
+function inFileOf([first]: readonly Mention[], all: readonly Mention[]): Mention[] {
+  const file = first?.comparison?.expr.site.location.file;
+  return all.filter(({ comparison }) => comparison?.expr.site.location.file === file);
+}
+
 /** Whether the names beside each other in a task's conditions were meant for a host that they leave out. */
 function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Host): boolean {
   const [distribution, family] = [distributionOf(host), textFact(host.facts, 'os_family')];
@@ -57,8 +62,7 @@ function leavesOut(group: readonly Mention[], all: readonly Mention[], host: Hos
   );
   const isSeveral = [...lists.values()].some((list) => relatives.filter((name) => isNamed(name, list)).length > 1);
   const namesTwin = isSeveral && TWINS.includes(distribution) && TWINS.some((name) => isNamed(name));
-  const file = group[0]?.comparison?.expr.site.location.file;
-  const inFile = all.filter(({ comparison }) => comparison?.expr.site.location.file === file);
+  const inFile = inFileOf(group, all);
   if (namesTwin || (isNamed('RedHat') && REBUILDS.some((name) => isNamed(name)))) {
     // The host may have a branch of its own in the same file.
     const branches = groupBy(inFile, (each) => each.group);
@@ -84,9 +88,8 @@ const isOutside = (mention: Mention, family: string): boolean => ![family, undef
 
 /** Whether the file has a branch for a relative that these names leave out. With a test of the family, that host would take both. */
 function hasBranchForOther(names: readonly Mention[], all: readonly Mention[], relatives: readonly string[]): boolean {
-  const fileOf = (mention: Mention | undefined): unknown => mention?.comparison?.expr.site.location.file;
   const others = relatives.filter((name) => !names.some((each) => says(each, name)));
-  return all.some((each) => each.fact === 'distribution' && fileOf(each) === fileOf(names[0]) && others.some((name) => says(each, name)));
+  return inFileOf(names, all).some((each) => each.fact === 'distribution' && others.some((name) => says(each, name)));
 }
 
 export const relativeLeftOut: Rule = {

@@ -1,10 +1,9 @@
 import { baseName } from '../../base/paths';
 import { mismatchOf, settingRows } from '../../catalog/programs/settings';
 import { optionValues } from '../../plan/query/effects';
-import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
 import { actsHere, isRemoval, mayBeOn, placeOfArgument, SCRIPT_KEYS, textArgument } from '../visits/arguments';
-import { fatalCommands } from '../visits/commands';
+import { fatalCommands, scriptVisits } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 import { installedVersion } from './installed-version';
@@ -20,7 +19,7 @@ function typesMade(visit: Visit): readonly (string | undefined)[] {
 
 /** An OpenSSH that takes no DSA key makes none either. */
 export function checkKeyTypes(context: RuleContext): void {
-  for (const visit of wantedVisits(context, 'user', ...COMMAND_MODULES)) {
+  for (const visit of [...wantedVisits(context, 'user'), ...scriptVisits(context, /keygen/)]) {
     if (!actsHere(visit) || !typesMade(visit).includes('dsa')) continue;
     const [row, installed] = [settingRows('sshd').get('hostkeyalgorithms=ssh-dss'), installedVersion(visit.plan, 'openssh')];
     if (!row || !installed || !mismatchOf(row, installed, visit.plan.host)) continue;
