@@ -104,6 +104,32 @@ describe('variants', () => {
     expect(JSON.parse(stdout).coverage.unchecked.map(({ kind }: { kind: string }) => kind)).toEqual(gaps);
   });
 
+  describe('of a task that runs on request', () => {
+    const hosts = ['debian-12', 'rocky-9'];
+    const apt = 'apt: { name: curl }';
+
+    it.each([
+      [`- { ${apt}, tags: [never, wipe] }`, 'with the tag `wipe`:'],
+      [`- { ${apt}, tags: "wipe, never", when: late }`, 'with the tag `wipe` and `late: true`:'],
+      [`- { block: [${apt}], tags: [never, wipe] }\n- { ping: , tags: [never, other] }`, 'with the tag `wipe`:'],
+      [`- { include_tasks: more.yml, tags: [wipe, never] }\n#- tasks/more.yml\n- ${apt}`, 'with the tag `wipe`:'],
+      [`- { ${apt}, when: late }\n- { ping: , tags: [never, wipe] }`, 'with `late: true`:'],
+      [`- { block: [{ ${apt}, tags: never }], tags: web }`, undefined],
+    ])('name what it takes: %s', (tasks, words) =>
+      expect(findingsOf(`${tasks}\n#- defaults/main.yml\nlate: false`, { hosts })).toMatchObject(
+        words ? [{ rule: 'wrong-module', severity: 'warning', hosts: ['rocky-9'], message: expect.stringContaining(words) }] : [],
+      ),
+    );
+
+    it('see the tag in `ansible_run_tags`', () => {
+      const tasks = ['- { ping: , tags: [never, wipe] }', `- { name: a, debug: , when: "ansible_run_tags | join == 'allwipe'" }`];
+      expect(tasksThatRun(analyse(tasks))).toContain('a on debian-12');
+    });
+
+    it('are not made where the user has chosen tags', () =>
+      expect(analyseFixture(`- { ${apt}, tags: [never, wipe] }`, { hosts, tags: ['web'] }).variants).toEqual([]));
+  });
+
   it('are planned only on the hosts whose facts allow the task', () => {
     const analysis = analyse([`- { name: a, debug: , when: [late, "ansible_os_family == 'RedHat'"] }`], ['debian-12', 'rocky-9']);
     expect(analysis.variants.map(({ host }) => host.id)).toEqual(['rocky-9']);

@@ -156,7 +156,8 @@ describe('a change is shown', () => {
       'new',
       'with extra: true: ~ T',
     ],
-    ['a task that only a tag runs', '- { name: T, command: old, tags: [never, wipe] }', 'old', 'new', '? T has changed'],
+    ['a task that only a tag runs', '- { name: T, command: old, tags: [never, wipe] }', 'old', 'new', 'with the tag wipe: ~ T'],
+    ['a task that is tagged `never` alone', '- { name: T, command: old, tags: never }', 'old', 'new', '? T has changed'],
   ])('%s', async (_, role, from, to, text) => {
     expect(await diff(role, from, to)).toEqual({ status: 1, text: expect.stringContaining(text) });
   });

@@ -24,7 +24,8 @@ function offLabel(assumptions: readonly Assumption[]): string {
   const names = (kind: Assumption['kind']): string[] => [
     ...new Set(assumptions.filter((each) => each.kind === kind).map(({ name }) => name)),
   ];
-  const [options, groups] = [names('variable'), names('group')];
+  const [options, groups, tags] = [names('variable'), names('group'), names('tag')];
+  if (tags.length > 0) return `only with tag ${tags.join(', ')}`;
   if (options.length > 0) return `off by default: ${options.slice(0, 2).join(', ')}${options.length > 2 ? ', …' : ''}`;
   return groups.length > 0 ? `only in group ${groups.join(', ')}` : 'off by default';
 }

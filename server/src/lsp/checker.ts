@@ -9,7 +9,7 @@ import { VariantEffect } from './provisional-findings';
 import type { Server } from './server';
 import { breathe, inSlices } from './slices';
 
-/** So few take less time than running the rules a second time. */
+/** So few take less time than running the rules a second time, unless the hosts are fewer still. */
 const FEW_VARIANTS = 12;
 
 export interface Checked {
@@ -60,7 +60,7 @@ class Checker {
     }
     const complete = await pass(false);
     if (!complete) return undefined;
-    const ofDefaults = analysis.variants.length > FEW_VARIANTS ? (early ?? (await pass(true))) : undefined;
+    const ofDefaults = analysis.variants.length > Math.min(FEW_VARIANTS, analysis.plans.length) ? (early ?? (await pass(true))) : undefined;
     if (ofDefaults) this.variantEffects.set(path, new VariantEffect(ofDefaults, complete));
     else this.variantEffects.delete(path);
     return giveUp() ? undefined : complete;

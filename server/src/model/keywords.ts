@@ -174,7 +174,7 @@ export function rawOf(map: YamlMap, key: string): Value | undefined {
   return node && rawValue(node);
 }
 
-function tagsOf(node: YamlNode | undefined): Value[] {
+export function tagsOf(node: YamlNode | undefined): Value[] {
   const tags = itemsOf(node).map(rawValue);
   return node?.kind === 'scalar' ? splitAtCommas(tags) : tags;
 }

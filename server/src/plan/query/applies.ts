@@ -7,6 +7,7 @@ import { mapOf, rawValue, textOf } from '../../model/values';
 import type { YamlEntry } from '../../yaml/nodes';
 import { stepsOf } from './analysis';
 import { merge, type Assumption } from '../variants/assumptions';
+import { assumptionsForTags } from '../variants/opening-tags';
 import { assumptionsFor } from '../variants/solver';
 import { conditionClause, decidingClauses, stoppingClause, type Clause } from './clauses';
 import { entryClauses } from './entry-clauses';
@@ -104,10 +105,11 @@ export function itemApplies(plan: HostPlan, item: TaskItem, variants: readonly H
   const found = onPlan(plan);
   if (found && found.verdict !== 'skipped') return found;
   const [step] = stepsFor(plan, item);
-  const needed = step && assumptionsFor(step.deciding.scope, conditionsThrough(step, item));
+  const conditions = step ? conditionsThrough(step, item) : [];
+  const needed = step && (assumptionsForTags(step, conditions) ?? assumptionsFor(step.deciding.scope, conditions));
   if (needed) return { verdict: 'skipped', offBy: needed };
   const [opened] = variants.filter((each) => (onPlan(each)?.verdict ?? 'skipped') !== 'skipped').flatMap((each) => stepsFor(each, item));
-  if (!opened) return step ? { ...SKIPPED, blocker: () => blockerIn(clausesOf(step, conditionsThrough(step, item))) } : SKIPPED;
+  if (!opened) return step ? { ...SKIPPED, blocker: () => blockerIn(clausesOf(step, conditions)) } : SKIPPED;
   const gates = trailOf(opened.frame)
     .reverse()
     .flatMap((each) => each.gates ?? []);

@@ -13,4 +13,5 @@ export { assumptionsFor, groupTested, isOption, withoutConversions } from '../va
 export { switched } from '../variants/option-types';
 export { branchesOf } from '../variants/template-branches';
 export { filesByOption } from '../variants/chosen-files';
+export { assumptionsForTags, isBehindTag } from '../variants/opening-tags';
 export { hostChanges } from '../variants/host-changes';

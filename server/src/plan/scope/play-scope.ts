@@ -10,7 +10,7 @@ import { machinesOfPlay } from '../setup/machine-hosts';
 import { placementOf, type Placement } from '../setup/placement';
 import { certainGroupsIn } from '../setup/play-pattern';
 import type { Setup } from '../setup/setup';
-import type { Assumption } from '../variants/assumptions';
+import { isTag, type Assumption } from '../variants/assumptions';
 import type { PlanContext } from '../walk/context';
 import type { Frame } from './frame';
 import { Hostvars } from './hostvars';
@@ -38,14 +38,18 @@ function groupsOfCaller({ role, scenario }: Setup, play: Play | undefined, name:
   return role && play && name === undefined && !scenario.groups ? certainGroupsIn(play.hosts) : [];
 }
 
+function tagVariables({ scenario: { tags, skipTags }, semantics }: Setup, assumptions: readonly Assumption[]): VarTable {
+  const listed = (items: readonly string[]): Value => (semantics.dialect.native ? tuple(items) : [...items]);
+  return valuesTable([
+    ['ansible_run_tags', listed(tags?.length ? tags : ['all', ...assumptions.map(({ name }) => name)])],
+    ['ansible_skip_tags', listed(skipTags ?? [])],
+  ]);
+}
+
 function runVariables({ setup }: PlanContext, playFrame: Frame): VarTable {
-  const { tags, skipTags } = setup.scenario;
   const config = setup.project.ansibleConfig;
-  const listed = (items: readonly string[]): Value => (setup.semantics.dialect.native ? tuple(items) : [...items]);
   return valuesTable([
     ['playbook_dir', playFrame.play ? playFrame.playbookFolder : UNKNOWN_PLAYBOOK_DIR],
-    ['ansible_run_tags', listed(tags?.length ? tags : ['all'])],
-    ['ansible_skip_tags', listed(skipTags ?? [])],
     ['ansible_diff_mode', config?.diff ?? false],
     ['ansible_verbosity', config?.verbosity ?? 0],
     ...(config?.forks === undefined ? [] : [['ansible_forks', config.forks] as const]),
@@ -140,7 +144,10 @@ export class PlayScopes {
     const isStatic = source?.inventory.dynamic === false && source.inventory.hosts.size > 0;
     const hostvars = isStatic ? cached(this.hostvars, folder, () => new Hostvars(context.setup, folder)) : undefined;
     const magic = mergeTables([
-      cached(this.runTables, playFrame.play, () => mergeTables([runMagic(semantics), runVariables(context, playFrame)])),
+      cached(this.runTables, playFrame.play, () =>
+        mergeTables([runMagic(semantics), runVariables(context, playFrame), tagVariables(context.setup, [])]),
+      ),
+      state.assumptions.some(isTag) ? tagVariables(context.setup, state.assumptions.filter(isTag)) : NO_VARS,
       membershipMagic({ groups, unknownGroup: state.unknownGroup, inventory: source?.inventory, name, project }),
       hostvars ? hostvarsTable(hostvars) : NO_VARS,
       name === undefined ? NO_VARS : machineVariables(context.setup, playFrame.play, name),

@@ -3,10 +3,11 @@ import { repr } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
 import type { Value } from '../../jinja/values';
 
-/** A change that a user could make: to an option, to the host's groups, or to the host. An unknown `value` means "set to something else". */
+/** A change that a user could make: to an option, the host's groups, the run's tags or the host. An unknown `value` means "set to something else". */
 export type Assumption =
   | { readonly kind: 'variable'; readonly name: string; readonly value: Value }
   | { readonly kind: 'group'; readonly name: string }
+  | { readonly kind: 'tag'; readonly name: string }
   | { readonly kind: 'selinux'; readonly name: 'disabled' }
   | { readonly kind: 'arch'; readonly name: string };
 
@@ -14,6 +15,7 @@ export type Assumption =
 export function describeAssumption(assumption: Assumption): string {
   const { kind, name } = assumption;
   if (kind === 'group') return `the host in the group \`${name}\``;
+  if (kind === 'tag') return `the tag \`${name}\``;
   if (kind !== 'variable') return kind === 'selinux' ? 'SELinux disabled' : `the architecture ${name}`;
   const { value } = assumption;
   return value instanceof Unknown ? `\`${name}\` set` : `\`${name}: ${typeof value === 'string' ? value : repr(value).toLowerCase()}\``;
@@ -34,6 +36,8 @@ export function isSameAssumption(a: Assumption, b: Assumption): boolean {
 
 /** Of the machine itself, which no option or group can change. */
 export const isHostChange = ({ kind }: Assumption): boolean => kind === 'selinux' || kind === 'arch';
+
+export const isTag = ({ kind }: Assumption): boolean => kind === 'tag';
 
 export const isVague = (each: Assumption): boolean => each.kind === 'variable' && each.value instanceof Unknown;
 

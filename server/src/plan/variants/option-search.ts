@@ -11,15 +11,16 @@ import type { Setup } from '../setup/setup';
 import { isOwnStep } from '../walk/own-tasks';
 import { conditionsOf, stepsOf, type HostPlan, type Step } from '../walk/steps';
 import { filesByOption } from './chosen-files';
+import { assumptionsForTags } from './opening-tags';
 import { roundFor, type Goal, type Round } from './round';
 import { branchesOf } from './template-branches';
 import { renderingOf } from '../query/sources';
-import { isCompatible, isSameAssumption, merge, type Assumption } from './assumptions';
+import { isCompatible, isSameAssumption, isTag, merge, type Assumption } from './assumptions';
 import { assumptionsAgainst, assumptionsFor, assumptionsForBranch, assumptionsForLoop } from './solver';
 
 function isOff({ verdict, deciding }: Step): boolean {
   return verdict === 'skipped'
-    ? typeof deciding.skippedBy === 'object' || deciding.skippedBy === 'empty-loop'
+    ? typeof deciding.skippedBy === 'object' || deciding.skippedBy === 'empty-loop' || deciding.skippedBy === 'tags'
     : deciding.doubtedBy !== undefined && deciding.doubt?.kind === 'inventory';
 }
 
@@ -29,6 +30,7 @@ const sequelOf = perObject<Task, object>(() => ({}));
 
 function assumptionsForTask(step: Step): Assumption[] | undefined {
   const { scope, skippedBy } = step.deciding;
+  if (skippedBy === 'tags') return assumptionsForTags(step);
   const { loop } = step.task;
   const found = assumptionsFor(scope, conditionsOf(step));
   if (!loop) return found;
@@ -194,9 +196,10 @@ export class OptionSearch {
   nextRound(): Round | undefined {
     // An early end would hide the tasks of the other goals, so it waits until they have had their turn.
     const goingOn = this.pending.filter(({ assumptions }) => !this.exits.some((exit) => includesAll(assumptions, exit)));
-    // So do branches, which often need an option to be off.
-    const ofTasks = goingOn.filter(({ subject, step }) => subject === step?.task);
-    const candidates = [ofTasks, goingOn, this.pending].find(({ length }) => length > 0);
+    // So do tasks that run only on request, which often undo what the others do; and branches, which often need an option to be off.
+    const usual = goingOn.filter(({ assumptions }) => !assumptions.some(isTag));
+    const ofTasks = usual.filter(({ subject, step }) => subject === step?.task);
+    const candidates = [ofTasks, usual, goingOn, this.pending].find(({ length }) => length > 0);
     const round = candidates && roundFor(candidates);
     this.keep(this.pending.filter((goal) => !round?.goals.has(goal)));
     return round;

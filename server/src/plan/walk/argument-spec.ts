@@ -69,7 +69,7 @@ function validation(host: HostRun, spec: YamlNode | undefined, frame: Frame, par
   const task = taskFor(spec);
   const scope = host.scope(frame, task);
   const { falseAt, doubt, error } = new Evaluation(scope).all(frame.conditions);
-  if (falseAt || error || !isSelectedByTags(scope, [...frame.tags, 'always'])) return undefined;
+  if (falseAt || error || !isSelectedByTags(scope, [...frame.tags, 'always'], host.state.assumptions)) return undefined;
   const written = spec.get('options');
   const raw = written ? rawValue(written) : NO_OPTIONS;
   const options = expandQuietly(scope, raw) ?? raw;

@@ -2,11 +2,15 @@ import { str } from '../../jinja/python';
 import type { Value } from '../../jinja/values';
 import { quietlyOnLoading } from '../scope/load-time';
 import type { Scope } from '../scope/scope';
+import { isTag, type Assumption } from '../variants/assumptions';
 
-/** Whether `--tags` and `--skip-tags` leave a task in the run. With neither, only `never` takes one out. */
-export function isSelectedByTags(scope: Scope, rawTags: readonly Value[]): boolean {
+/** Whether `--tags` and `--skip-tags` leave a task in the run. With neither, only `never` takes one out, and an assumed tag brings it back. */
+export function isSelectedByTags(scope: Scope, rawTags: readonly Value[], assumptions: readonly Assumption[]): boolean {
   const { tags: only = [], skipTags: skip = [] } = scope.hostScope.context.setup.scenario;
-  if (only.length === 0 && skip.length === 0) return !rawTags.includes('never') || rawTags.includes('always');
+  if (only.length === 0 && skip.length === 0)
+    return (
+      !rawTags.includes('never') || rawTags.includes('always') || assumptions.some((each) => isTag(each) && rawTags.includes(each.name))
+    );
   const own = rawTags.flatMap((raw) => quietlyOnLoading(scope, raw) ?? []).map(str);
   const tags = new Set(own.length > 0 ? own : ['untagged']);
   const wanted = only.length > 0 ? only : ['all'];

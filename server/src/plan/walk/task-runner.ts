@@ -151,7 +151,8 @@ class TaskRunner {
   private runs(): Run[] {
     const { task, frame } = this;
     const whole = this.attempt(this.scope);
-    if (!frame.inHandlers && !isSelectedByTags(this.scope, joined(frame.tags, task.tags))) return [skipped(whole.run, 'tags')];
+    if (!frame.inHandlers && !isSelectedByTags(this.scope, joined(frame.tags, task.tags), this.host.state.assumptions))
+      return [skipped(whole.run, 'tags')];
     const { loop } = task;
     if (!loop) {
       perform(whole);

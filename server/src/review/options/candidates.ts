@@ -11,7 +11,7 @@ import { rawValue } from '../../model/values';
 import type { TemplateCall } from '../../plan/query/files';
 import type { Scope } from '../../plan/query/scope';
 import { conditionsOf, type Step } from '../../plan/query/steps';
-import { assumptionsFor, isOption, merge, switched, type Assumption } from '../../plan/query/variants';
+import { assumptionsFor, assumptionsForTags, isOption, merge, switched, type Assumption } from '../../plan/query/variants';
 import type { Pair } from '../align';
 import type { Divergence } from '../residuals/equivalence';
 import { residualOfValue } from '../residuals/partial-evaluation';
@@ -24,6 +24,7 @@ export type Options = readonly Assumption[];
 const MAX_GUESSES = 3;
 
 export function openingOptions(step: Step): Options {
+  if (step.deciding.skippedBy === 'tags') return assumptionsForTags(step) ?? [];
   return (typeof step.deciding.skippedBy === 'object' ? assumptionsFor(step.deciding.scope, conditionsOf(step)) : undefined) ?? [];
 }
 

@@ -9,7 +9,7 @@ import { namesBehindArguments } from '../../plan/query/scope';
 import type { TemplateCall } from '../../plan/query/files';
 import { renderingOf } from '../../plan/query/sources';
 import { allConditions, type Run, type Step } from '../../plan/query/steps';
-import { branchesOf, describeAssumption, isHostChange, type Assumption } from '../../plan/query/variants';
+import { branchesOf, describeAssumption, isBehindTag, isHostChange, type Assumption } from '../../plan/query/variants';
 import type { Occurrence } from './host-report';
 
 // Words for where and when a fault shows.
@@ -71,9 +71,11 @@ export function assumptionsBehind(
   const readsGroups = isRead('group_names') || isRead('groups');
   const groups = readsGroups ? plan.assumptions.filter(({ kind }) => kind === 'group') : [];
   const named = groups.filter(({ name }) => written.some((text) => text.includes(name)));
-  const needed = plan.assumptions.filter(
-    (each) => isCertain(each) || (each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : isRead(each.name)),
-  );
+  const isNeeded = (each: Assumption): boolean => {
+    if (each.kind === 'tag') return isBehindTag(step, each.name);
+    return each.kind === 'group' ? (named.length > 0 ? named : groups).includes(each) : isRead(each.name);
+  };
+  const needed = plan.assumptions.filter((each) => isCertain(each) || isNeeded(each));
   // Where a message cannot name them all, those that the task itself spells out come first.
   const distance = ({ name }: Assumption): number => Number(!written.some((text) => text.includes(name)));
   if (!needed.every(isCertain)) return needed.length > MAX_NAMED ? needed.toSorted((a, b) => distance(a) - distance(b)) : needed;

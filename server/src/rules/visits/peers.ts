@@ -3,6 +3,7 @@ import { majorVersionOf, textFact, type Host } from '../../catalog/hosts';
 import { Dict, type Value } from '../../jinja/values';
 import { dependsOnSystem, provenanceOfConditions, provenanceOfVariable } from '../../plan/query/provenance';
 import type { HostPlan, Step } from '../../plan/query/steps';
+import { isHostChange } from '../../plan/query/variants';
 import type { RuleContext, Visit } from '../engine/rule';
 import { faultOf } from './faults';
 
@@ -19,9 +20,7 @@ export function visitsToTask(context: RuleContext, { step }: Visit): readonly Vi
   return visitsByTask(context).get(step.task) ?? [];
 }
 
-const optionsOf = perObject(({ assumptions }: HostPlan) =>
-  assumptions.flatMap(({ kind, name }) => (kind === 'variable' || kind === 'group' ? [name] : [])).join(),
-);
+const optionsOf = perObject(({ assumptions }: HostPlan) => assumptions.flatMap((each) => (isHostChange(each) ? [] : each.name)).join());
 
 /** Of one task's visits, by the options that were changed: those in whose plan it is carried out without a fault. */
 const soundAmong = perObject((visits: readonly Visit[]) => {
