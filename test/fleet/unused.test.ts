@@ -76,3 +76,22 @@ test('code in a folder for what is retired gives hints, unless that is named or 
   expect(await severities(project(idle), 'deprecated')).toEqual(['warning']);
   expect(await severities(project('- import_playbook: deprecated/first.yml\n'), '.')).toEqual(['warning']);
 });
+
+describe('a template with a fault', () => {
+  const roles = (tasks: string, more = '') =>
+    `#- galaxy.yml\nnamespace: a\n#- roles/a/tasks/main.yml\n${tasks}\n#- roles/a/templates/old.conf.j2\n# {{{ fold\n${more}`;
+  const other = '- template: { src: new.j2, dest: /a }';
+
+  test('is a hint if nothing names it', async () =>
+    expect(await said(roles(other, '#- roles/a/templates/new.j2\na'))).toEqual(['hint: No task names this template.']));
+
+  test('is an error for whoever names the role', async () => expect(await loudest(roles('- ping:'), 'roles/a')).toEqual(['error']));
+
+  test.each([
+    ['a task names it', '- template: { src: old.conf.j2, dest: /a }', ''],
+    ['a task computes a name', '- template: { src: "{{ chosen }}.j2", dest: /a }', ''],
+    ['a lookup may take it', '- debug: { msg: "{{ lookup(\'template\', chosen) }}" }', ''],
+    ['a template includes others', other, '#- roles/a/templates/new.j2\n{% include chosen %}'],
+    ['another role names it', '- ping:', '#- roles/b/defaults/main.yml\nsource: ../a/templates/old.conf.j2'],
+  ])('is an error where %s', async (_, tasks, more) => expect(await loudest(roles(tasks, more))).toContain('error'));
+});

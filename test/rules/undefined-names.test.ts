@@ -56,6 +56,10 @@ describe('a variable', () => {
     check(task('"{{ mounts }}"'), debian, []);
   });
 
+  test.each(['loop_control: { loop_var: cluster }', 'register: cluster'])('in a loop’s list is not the task’s own %s', (keyword) =>
+    check(`- debug: { msg: "{{ cluster }}" }\n  loop: "{{ clusters | dict2items }}"\n  ${keyword}`, debian, []),
+  );
+
   test.each(['log_dir', 'web_log_dir', 'proxy_log_dir'])('%s lacks the role’s prefix', (name) => {
     check(shows(`{{ ${name} }}`, own), debian, [{ fixed: '{{ web_proxy_log_dir }}' }]);
   });
@@ -257,4 +261,9 @@ describe('a keyword of a role’s entry that lacks its colon', () => {
   test.each(['when: true', 'when_ready: true', 'tags_of_web', '"when it suits": now'])('is not %s', (entry) =>
     check(site(entry), inPlay, []),
   );
+});
+
+test('a filter with one dot in its name is of no collection', () => {
+  checker(unknownPlugin)(shows('{{ [1] | item.suites }}'), debian, ['item.suites']);
+  checker(unknownPlugin)(shows('{{ [1] | acme.tools.suites }}'), debian, []);
 });

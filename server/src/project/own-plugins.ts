@@ -125,7 +125,8 @@ export function namesPlugin(project: Project, kind: string, name: string): boole
 function searchPlugins(project: Project, kind: string, name: string): boolean {
   const isOutOfReach = ({ path, usualName }: PluginFolder): boolean =>
     usualName === (kind === 'module' ? 'library' : `${kind}_plugins`) && !project.mayConsult(path);
-  if (name.includes('.') || configuredFolders(project).some(isOutOfReach)) return true;
+  // A name in a collection has three parts at least.
+  if (name.split('.').length >= 3 || configuredFolders(project).some(isOutOfReach)) return true;
   const mayBringAny = (path: string): boolean => {
     const file = project.consult(path);
     return !file || listsNoNames(file);

@@ -10,7 +10,7 @@ import { isPublished } from './third-party';
 
 // The code that a project of playbooks keeps and never runs. A name that is mentioned anywhere may be used in a way that no call shows.
 
-export type Unused = 'role' | 'task file' | 'example' | 'documentation' | 'retired';
+export type Unused = 'role' | 'task file' | 'template' | 'example' | 'documentation' | 'retired';
 
 /** With fewer, a role that nothing calls is as likely to be the one that is being written. */
 const FEWEST_CALLED_ROLES = 3;
@@ -96,6 +96,9 @@ function isUnusedTaskFile(role: Role, path: string): boolean {
   const pattern = role.project.derive(choosesEntriesByVariable) ? anywhere : asTaskFile;
   return isLoose && mentionsOf(role.project, baseName(path).replace(/\.ya?ml$/, ''), path, () => pattern).length === 0;
 }
+
+/** Whether the project's code has a text anywhere. */
+export const isMentioned = (project: Project, text: string): boolean => project.derive(codeOf).some((file) => file.text.includes(text));
 
 export const isDocumentation = (project: Project, path: string): boolean => /^\/docs?(\/|$)/.test(project.fromRoot(path));
 

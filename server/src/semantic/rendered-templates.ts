@@ -5,6 +5,8 @@ import { isTemplated } from '../jinja/template';
 import { itemsIn } from '../model/playbook';
 import { builtinName } from '../model/task-action';
 import { flattenTasks } from '../model/tasks';
+import type { Project } from '../project/project';
+import { isMentioned } from '../project/unused';
 import type { YamlDocument } from '../yaml/nodes';
 
 /** What a task may do with a file of `templates/`. */
@@ -55,4 +57,18 @@ export function isRendered(file: SourceFile, documents: readonly YamlDocument[],
   if (rendering.length > 0) return rendering.length === naming.length || rendering.some(({ source }) => source !== undefined) || isMet();
   if (naming.length > 0) return false;
   return (file.path.endsWith('.j2') || isMet()) && !uses.some(({ kind, isOpen }) => kind === 'other delimiters' && isOpen);
+}
+
+/** A statement or a lookup by which Jinja reads another template. */
+const READS_TEMPLATES = /\{%[-+]?\s*(include|import|from|extends)\b|['"](ansible\.builtin\.)?template['"]/;
+
+/** Whether nothing names a role's template, and the role has no way to come to one by a name that it computes. */
+export function isUnusedTemplate(project: Project, path: string): boolean {
+  const role = project.roleOf(path);
+  if (!role?.templateFiles.includes(path) || isMentioned(project, baseName(path).replace(/\.j2$/, ''))) return false;
+  const uses = role.yamlFiles.flatMap((each) => project.load(each) ?? []).flatMap(usesIn);
+  return (
+    uses.every(({ kind, source }) => kind === 'copies' || source !== undefined) &&
+    !project.readAll([...role.yamlFiles, ...role.templateFiles]).some(({ text }) => READS_TEMPLATES.test(text))
+  );
 }

@@ -127,6 +127,13 @@ describe('wrong-module', () => {
     check('- dnf: { name: tar }', { ...on('fedora-42'), ansible: '2.14' }, [{ message: 'Use ansible-core 2.15 or later', fixed: false }]);
   });
 
+  test('takes the users of a role to bring an Ansible that has a backend for dnf 5', () => {
+    const claim = '#- meta/main.yml\ngalaxy_info: { platforms: [{ name: Fedora, versions: [all] }] }';
+    const role = `- dnf: { name: tar }\n${claim}\n#- requirements.txt\nansible-core==2.14.5`;
+    check(role, {}, [{ severity: 'hint' }]);
+    check(role, { ansible: '2.14' }, [{ severity: 'warning' }]);
+  });
+
   test('knows that dnf does not hand over to yum', () => {
     check('- dnf: name=tar', { ...on('centos-7', 'rocky-9'), ansible: '2.16' }, [{ severity: 'error', hosts: ['centos-7'] }]);
   });

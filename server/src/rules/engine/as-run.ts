@@ -1,11 +1,12 @@
 import { dirName, isInside } from '../../base/paths';
 import { type Analysis } from '../../plan/query/analysis';
 import { type Setup } from '../../plan/query/setup';
-import { projectFor } from '../../project/project';
+import { projectFor, type Project } from '../../project/project';
 import type { Workspace } from '../../project/workspace';
 import { looksLikeRole } from '../../project/role';
 import { isCopiedIn, isThirdParty } from '../../project/third-party';
 import { isDocumentation, isRetired, whyUnused, type Unused } from '../../project/unused';
+import { isUnusedTemplate } from '../../semantic/rendered-templates';
 import { type Finding } from './findings';
 import { SEVERITY_TABLE } from './severity';
 
@@ -39,10 +40,14 @@ export function asCalled({ setup, plans }: Analysis, findings: readonly Finding[
 const NEVER_RUN: Record<Unused, string> = {
   role: 'Nothing calls this role.',
   'task file': 'Nothing includes this file.',
+  template: 'No task names this template.',
   example: 'It is only an example or a test of the role.',
   retired: 'It lies in a folder of retired code.',
   documentation: 'It is only an example in the documentation.',
 };
+
+const whyNeverRun = (project: Project, path: string): Unused | undefined =>
+  whyUnused(project, path) ?? (isUnusedTemplate(project, path) ? 'template' : undefined);
 
 /** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
 const OF_UNUSED_CODE_TOO = new Set(['yaml-syntax', 'unused-os-file']);
@@ -56,7 +61,7 @@ export function asRun<F extends Finding>(workspace: Workspace, paths: readonly s
     const around = paths.filter((named) => isInside(named, path));
     const isKept = around.some(isPart) || OF_UNUSED_CODE_TOO.has(finding.rule) || project.config.rules.has(finding.rule);
     const isPutAway = (): boolean => around.length > 0 && around.every((named) => isRetired(project, named, path));
-    const why = isKept ? undefined : isPutAway() ? 'retired' : whyUnused(project, path);
+    const why = isKept ? undefined : isPutAway() ? 'retired' : whyNeverRun(project, path);
     if (why === undefined) return [finding];
     if (finding.severity === 'hint') return [];
     const severity = SEVERITY_TABLE['in a check of the whole project, code that its playbooks never run'];

@@ -37,6 +37,8 @@ export interface HostReport<S extends Occurrence = Occurrence> {
   readonly wheneverRun?: boolean | undefined;
   /** A later release of the host's system would not have the fault. Images and READMEs lag behind machines, which get upgraded. */
   readonly needsNewerRelease?: boolean | undefined;
+  /** A later ansible-core would not have the fault. */
+  readonly needsNewerAnsible?: boolean | undefined;
   /** An earlier release of the host's system did not have the fault. Where nothing names the release, a machine may still run that one. */
   readonly workedOnOlderRelease?: boolean | undefined;
   /** A family that a guess leaves out, such as FreeBSD or Alpine, does not have the fault. */

@@ -24,6 +24,7 @@ export const SEVERITY_TABLE = {
   'the fault does not depend on the OS': 'error',
   'declared system': 'error',
   'RHEL lacks a package or repository that its rebuilds have, and a role claims them together': 'hint',
+  'a later Ansible would cure it, and the role’s users bring their own': 'hint',
   'inferred, and it breaks on every system that the evidence allows': 'warning',
   'inferred, and it breaks on some of them': 'hint',
   'inferred for a deployment only as one of several families, and it breaks on some': undefined,
@@ -122,6 +123,10 @@ export function severityOf(setup: Setup, occurrence: Occurrence, report: HostRep
     reachInTemplate(occurrence, report),
     report.awaitsUser && blank(occurrence),
     report.endedBy?.some((name) => mayBeExtraVar(setup.project, name)) && 'the project’s own commands may pass the extra var that ends it',
+    report.needsNewerAnsible &&
+      setup.hostSource === 'galaxy_info.platforms' &&
+      setup.scenario.ansible === undefined &&
+      'a later Ansible would cure it, and the role’s users bring their own',
     report.modelLabelled && 'the fact about the OS is model-labelled',
   ]);
 }

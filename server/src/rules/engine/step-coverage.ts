@@ -96,8 +96,10 @@ function addSwitches({ turnedOn }: Coverage, setup: Setup, steps: readonly Step[
   const skipped = new Map<Task, Step>();
   for (const step of steps) {
     if (step.unsupported || !isChecked(setup, step.scope.host)) continue;
-    if (step.verdict === 'skipped' && step.deciding.skippedBy !== 'verbosity') skipped.set(step.task, step);
-    else turnedOn.set(step.task, true);
+    const { task, verdict, deciding } = step;
+    if (verdict !== 'skipped' || deciding.skippedBy === 'verbosity') turnedOn.set(task, true);
+    // A plan with the task's tag tells what else keeps it off.
+    else if (deciding.skippedBy !== 'tags' || !skipped.has(task)) skipped.set(task, step);
   }
   for (const [task, step] of skipped) if (!turnedOn.has(task) && isSwitchedOff(setup, step)) turnedOn.set(task, false);
 }

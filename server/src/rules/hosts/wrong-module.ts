@@ -137,6 +137,7 @@ export const wrongModule: Rule = {
       if (isOptedInto(context, visit)) continue;
       reportFailure(context, visit, obstacle.certain ? 'error' : 'warning', explanation(visit, context), {
         needsNewerRelease: hasOnlyYum(visit.plan.host) && /^(dnf5?|package)$/.test(visit.step.module),
+        needsNewerAnsible: obstacle.kind === 'missing-library' && !context.setup.semantics.hasDnf5,
         fixes: (all) => portableModule(visit, all),
         skip: skippingFor(visit, context),
       });

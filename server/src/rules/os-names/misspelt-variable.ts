@@ -53,8 +53,9 @@ function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly S
   const uses = reach.usesOf(name);
   const ofItem = uses.some(({ hasFallback }) => hasFallback) ? undefined : keyOfItem(expressions, name, uses);
   const right = ofItem ?? (uses.length > MAX_REPEATS ? undefined : variableMeantBy(expressions, name, exprs));
-  // In `url: "{{ URL }}"`, the other name cannot be meant.
-  const isDefinedFromIt = ({ node }: Assignment): boolean => node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
+  // In `url: "{{ URL }}"`, the other name cannot be meant; nor can a loop's own variable in its list.
+  const isDefinedFromIt = ({ task, node = task?.loop?.node }: Assignment): boolean =>
+    node !== undefined && exprs.some(({ site }) => encloses(node, site.location));
   if (right === undefined || flow.definitionsOf(right).some(isDefinedFromIt)) return;
   // A key such as `name` stands in many files, which says nothing.
   if (uses.every(refusesIt) || (ofItem === undefined ? isInput(expressions, name) : isSetByProject(context.project, name))) return;
@@ -63,10 +64,8 @@ function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly S
   if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) return;
   const isOptional = uses.some(({ hasFallback }) => hasFallback);
   const [definition] = flow.definitionsOf(right);
-  // A task's own variable has no older name, but the list that it loops over may be its plural.
-  const isOfTask = definition?.task !== undefined && !exprs.some(({ site }) => site.scalar === definition.task?.loop?.node);
-  // An optional name that differs only in form is mostly an older name that is still honoured.
-  if (isOptional && !isOfTask && reach.usesOf(right).length > 0 && stemOf(name) === stemOf(right)) return;
+  // An optional name that differs only in form is mostly an older name that is still honoured. A task's own variable has none.
+  if (isOptional && !definition?.task && reach.usesOf(right).length > 0 && stemOf(name) === stemOf(right)) return;
   // A template may be given its variables by another that includes it, and the singular of a list is a likely name for its item.
   const isWeak = !exprs[0]?.site.scalar && right === `${name}s`;
   for (const expr of exprs) {
