@@ -27,6 +27,7 @@ FROM_SOURCE = {
     "ssh": ("openssh+openssh-portable", from_source.openssh("readconf.c", "readconf.h")),
     "nginx": ("nginx+nginx", from_source.nginx),
     "apache": ("apache+httpd", from_source.apache),
+    "bind": ("isc-projects+bind9", from_source.bind),
     "chrony": ("mlichvar+chrony", from_source.chrony),
     "postfix": ("vdukhovni+postfix", from_source.postfix),
     "sudo": ("sudo-project+sudo", from_source.sudo),

@@ -79,6 +79,18 @@ def apache(repository):
         yield version, acted_on(name.lower() for name in names if not re.match("H2|MD|TLS", name))
 
 
+def bind(repository):
+    """By stable series: distributions backport much within one. It keeps the names that it refuses, to say so."""
+    for version, tag in releases(repository, r"v(9\.(?:11|1[468]|2[02468])\.\d+)", "9.11", parts=2):
+        text = git(repository, "show", f"{tag}:lib/isccfg/namedconf.c")
+        names = {}
+        for table in re.findall(r"cfg_clausedef_t\s+\w+\[\] = \{(.*?)\};", text, re.S):
+            for name, flags in re.findall(r'\{\s*"([\w-]+)",([^{}]*)\}', table):
+                if "ANCIENT" not in flags:
+                    names[name] = names.get(name) or "OBSOLETE" not in flags
+        yield version, names
+
+
 def chrony(repository):
     for version, tag in releases(repository, r"(\d\.[\d.]+)", "3.2"):
         text = git(repository, "show", f"{tag}:conf.c")

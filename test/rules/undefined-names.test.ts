@@ -265,5 +265,6 @@ describe('a keyword of a role’s entry that lacks its colon', () => {
 
 test('a filter with one dot in its name is of no collection', () => {
   checker(unknownPlugin)(shows('{{ [1] | item.suites }}'), debian, ['item.suites']);
+  checker(unknownPlugin)(shows('{{ [1] | list.index(1) }}'), debian, [{ severity: 'error', message: 'before `.index` in parentheses' }]);
   checker(unknownPlugin)(shows('{{ [1] | acme.tools.suites }}'), debian, []);
 });

@@ -41,6 +41,13 @@ describe('setting-for-other-version', () => {
     ['/etc/php/7.4/fpm/pool.d/a.conf', 'pm.max_spawn_rate = 8', '', '11 12 13', 'error'],
     ['/etc/postfix/main.cf', 'smtpd_tls_protocols =\n  >=TLSv1.2', '', '11', 'warning'],
     ['/etc/dovecot/conf.d/10-mail.conf', 'mail_location = maildir:~/Maildir', '', '13', 'error'],
+    ['/etc/bind/named.conf.options', 'options {\n  auto-dnssec maintain;', '', '13', 'error'],
+    ['/etc/bind/named.conf.options', '/* include "a";\n */ options {\n  dnssec-validation yes;', '', '13', 'error'],
+    ['/etc/bind/named.conf.local', 'tls local { };', '', '11', 'error'],
+    ['/etc/haproxy/haproxy.cfg', 'global\n  nbproc 2', 'haproxy', '12 13', 'error'],
+    ['/etc/haproxy/haproxy.cfg', 'backend a\n  option httpchk GET / HTTP/1.1\\r\\nHost:\\ a', 'haproxy', '13', 'error'],
+    ['/etc/haproxy/haproxy.cfg', 'frontend a\n  reqadd X-Proto:\\ https', '', '11 12 13', 'hint'],
+    ['/etc/openvpn/server/a.conf', 'ncp-disable', '', '12 13', 'error'],
     ['/etc/systemd/system/a.service', '[Service]\nType=notify-reload', '', '11 12', 'warning'],
     ['/etc/systemd/system/a.service.d/b.conf', '[Service]\nPrivateIPC=yes', '', '11', 'hint'],
   ])('%s: %s', (dest, text, installed, releases, severity) => {
@@ -72,10 +79,22 @@ describe('setting-for-other-version', () => {
     ['/etc/php/8.2/fpm/php.ini', 'track_errors = Off'],
     ['/etc/apache2/apache2.conf', 'IncludeOptional a'],
     ['/etc/nginx/nginx.conf', 'mirror /a;'],
+    ['/etc/bind/named.conf', 'options { dnssec-validation yes; }; // auto-dnssec on;\ninclude "/etc/bind/anchors";'],
+    ['/etc/bind/named.conf', 'plugin query "filter-aaaa.so" {\n  filter-aaaa-on-v4 yes;\n};\noptions { allow-query { tls; }; };'],
+    ['/etc/haproxy/haproxy.cfg', 'global\n.if !version_atleast(2.5)\n  nbproc 2\n.endif'],
+    ['/etc/openvpn/a.conf', 'ignore-unknown-option ncp-disable\nncp-disable'],
     ['/etc/dovecot/dovecot.conf', 'ssl_min_protocol = TLSv1.2'],
     ['/etc/dovecot/dovecot.conf', 'protocol imap {\n  ssl_cert = <a\n}'],
   ])('is quiet for %s: %s', (dest, text) => {
     check(writes(dest, text, installs('[nginx-light, apache2, dovecot-core, mariadb-server]')), debians, []);
+  });
+
+  test('tells a setting that BIND passes over from one that it refuses', () => {
+    const file = writes('/etc/named.conf', 'options {\n  dnssec-enable yes;\n};', installs('bind'));
+    check(file, on('rocky-8', 'rocky-9', 'rocky-10'), [
+      { hosts: ['rocky-9'], severity: 'hint', message: 'BIND 9.16 ignores the line' },
+      { hosts: ['rocky-10'], severity: 'warning', message: 'BIND 9.18 refuses the file' },
+    ]);
   });
 
   test('names the versions, the change and the way out', () => {

@@ -17,6 +17,9 @@ export type Table =
   | 'php-fpm'
   | 'postfix'
   | 'dovecot'
+  | 'bind'
+  | 'haproxy'
+  | 'openvpn'
   | 'selinux-policy'
   | 'container-selinux';
 

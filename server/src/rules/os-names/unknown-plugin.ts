@@ -72,6 +72,9 @@ function adviceFor(call: PluginCall, version: string): { advice: string; fixes: 
   if (expected) return change(expected);
   if (kind === 'filter' && findPlugin('test', name)) return { advice: `It is a test: write \`is ${name}\`.`, fixes: asTest(call) };
   if (kind === 'test' && findPlugin('filter', name)) return { advice: `It is a filter: write \`| ${name}\`.`, fixes: [] };
+  const [, first = '', member] = /^(\w+)\.(\w+)$/.exec(bare) ?? [];
+  if (kind === 'filter' && findPlugin(kind, first))
+    return { advice: `Put what comes before \`.${member ?? ''}\` in parentheses.`, fixes: [] };
   const near = pluginNear(kind, bare, bare.length > 7 ? 2 : 1);
   return near === undefined ? undefined : change(name.slice(0, -bare.length) + near);
 }

@@ -34,6 +34,9 @@ const FILES: readonly (readonly [path: RegExp, ...formats: ConfigFormat[]])[] = 
   [/^\/etc\/(opt\/remi\/)?php(.*fpm.*|-fpm)\.conf$/, format('php', 'php-fpm', 'PHP-FPM', parsers.php)],
   [/^\/etc\/postfix\/main\.cf$/, format('postfix', 'postfix', 'Postfix', parsers.postfix, 'warns')],
   [/^\/etc\/dovecot\/(dovecot|local|conf\.d\/[^/]*)\.conf$/, format('dovecot', 'dovecot', 'Dovecot', parsers.dovecot)],
+  [/^\/etc\/(named\.conf|(named|named\.d|namedb|bind)\/(named\.conf[^/]*|[^/]*\.conf))$/, format('bind', 'bind', 'BIND', parsers.bind)],
+  [/^\/etc\/haproxy(\.conf|\/(conf\.d\/)?[^/]*\.cfg)$/, format('haproxy', 'haproxy', 'HAProxy', parsers.haproxy)],
+  [/^\/etc\/openvpn\/((server|client)\/)?[^/]*\.conf$/, format('openvpn', 'openvpn', 'OpenVPN', parsers.openvpn)],
 ];
 
 const formats = new TextCache((path) => {
@@ -45,5 +48,5 @@ export const formatsOf = (path: string): readonly ConfigFormat[] => formats.get(
 
 /** Whether a task's `dest` is such a file, or a folder that may get one. It spares listing the files of most plans. */
 export function mayHoldConfig(dest: string): boolean {
-  return /ssh|sudoers|systemd|chrony|nginx|apache2|httpd|postgresql|pgsql|my\.cnf|mysql|php|postfix|dovecot/.test(dest);
+  return /ssh|sudoers|systemd|chrony|nginx|apache2|httpd|postgresql|pgsql|my\.cnf|mysql|php|postfix|dovecot|named|bind|haproxy|openvpn/.test(dest);
 }

@@ -31,6 +31,9 @@ const PACKAGING = new Map<Program, Packaging>([
   ],
   ['apache', { stock: /^(?:apache2|httpd)$/, others: /apache2|httpd|ondrej|codeit|\bius\b/i }],
   ['dovecot', { stock: /^dovecot(?:-core|-imapd)?$/, others: /dovecot/i }],
+  ['bind', { stock: /^bind9?$|^bind(9\.\d+)$/, others: /bind\d|\bisc\b/i }],
+  ['haproxy', { stock: /^haproxy$/, others: /haproxy|hapee|\bius\b/i, isOftenReplaced: true }],
+  ['openvpn', { stock: /^openvpn$/, others: /openvpn/i }],
   [
     'postgresql',
     {

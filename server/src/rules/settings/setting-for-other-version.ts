@@ -68,7 +68,7 @@ function history(mismatch: Mismatch, { since, until }: SettingRow): string {
 
 /** The programs that can tell their own version, or that of their package. */
 const TELLS_VERSION =
-  /^(sshd?|sudo|visudo|systemctl|systemd|chrony[cd]|nginx|apache2(ctl)?|apachectl|httpd|psql|postgres|pg_\w+|mysqld?|mariadbd?|php[\w.-]*|postconf|dove(cot|conf))$/;
+  /^(sshd?|sudo|visudo|systemctl|systemd|chrony[cd]|nginx|apache2(ctl)?|apachectl|httpd|psql|postgres|pg_\w+|mysqld?|mariadbd?|php[\w.-]*|postconf|dove(cot|conf)|named|haproxy|openvpn)$/;
 
 /** Whether a task that only a real run decides on is reached whatever the program's version. */
 function isReachedOnAnyVersion(visit: Visit): boolean {

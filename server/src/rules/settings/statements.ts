@@ -65,33 +65,70 @@ export const sudoers = byLine(/^\s*([^\s#]+)(.*)/, (line, first, rest) => {
   return { line, keys: wildcard.slice(0, 1).map(() => ({ key: 'command=wildcard', written: '*' })) };
 });
 
-/** Blocks whose lines are data or another language. */
-const NGINX_DATA_BLOCKS = /^(map|types|geo|geoip2|split_clients|charset_map|match)$|_lua_block$/;
+/** A format whose statements end in `;` or a block in braces. */
+interface BracedSyntax {
+  readonly token: RegExp;
+  readonly comment: RegExp;
+  /** Blocks whose lines are data or another language. */
+  readonly dataBlocks: RegExp;
+  /** How a token starts that goes on in the next line. Empty for any other. */
+  openerOf(token: string): string;
+}
 
-export const nginx: Parser = (lines) => {
-  const statements: Statement[] = [];
+interface Braced {
+  readonly line: Line;
+  readonly name: string;
+  readonly values: readonly string[];
+  readonly hasBlock: boolean;
+}
+
+function bracedIn(lines: readonly Line[], syntax: BracedSyntax): Braced[] {
+  const found: Braced[] = [];
   let [words, first]: [string[], Line | undefined] = [[], undefined];
   let dataDepth = 0;
-  let quote = '';
+  let opener = '';
   for (const line of lines) {
-    // A string may go on over several lines.
-    for (const [token] of (quote + line.text).matchAll(
-      /#.*|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[;{}]|(?:\u2039[^\u203a]*\u203a|\$\{\w+\}|[^\s;{}])+/gs,
-    )) {
-      quote = /^["']/.test(token) && token.endsWith('\n') ? token.charAt(0) : '';
-      if (token.startsWith('#') || (words.length === 0 && token.startsWith('‹'))) continue;
+    for (const [token] of (opener + line.text).matchAll(syntax.token)) {
+      opener = syntax.openerOf(token);
+      if (syntax.comment.test(token) || (words.length === 0 && token.startsWith('‹'))) continue;
       if (token !== ';' && token !== '{' && token !== '}') {
         if (words.push(token) === 1) first = line;
         continue;
       }
       const [name, ...values] = words;
-      if (name !== undefined && first && dataDepth === 0 && token !== '}') statements.push(statement(first, name, name, values));
-      if (token === '{' && (dataDepth > 0 || NGINX_DATA_BLOCKS.test(name ?? ''))) dataDepth++;
+      if (name !== undefined && first && dataDepth === 0 && token !== '}')
+        found.push({ line: first, name, values, hasBlock: token === '{' });
+      if (token === '{' && (dataDepth > 0 || syntax.dataBlocks.test(name ?? ''))) dataDepth++;
       if (token === '}' && dataDepth > 0) dataDepth--;
       words = [];
     }
   }
-  return statements;
+  return found;
+}
+
+const NGINX: BracedSyntax = {
+  token: /#.*|"(?:\\.|[^"\\])*"?|'(?:\\.|[^'\\])*'?|[;{}]|(?:\u2039[^\u203a]*\u203a|\$\{\w+\}|[^\s;{}])+/gs,
+  comment: /^#/,
+  dataBlocks: /^(map|types|geo|geoip2|split_clients|charset_map|match)$|_lua_block$/,
+  openerOf: (token) => (/^["']/.test(token) && token.endsWith('\n') ? token.charAt(0) : ''),
+};
+
+export const nginx: Parser = (lines) => bracedIn(lines, NGINX).map(({ line, name, values }) => statement(line, name, name, values));
+
+const BIND: BracedSyntax = {
+  token: /\/\*.*?(?:\*\/|$)|(?:#|\/\/).*|"[^"]*"?|[;{}]|(?:\u2039[^\u203a]*\u203a|[^\s;{}"])+/gs,
+  comment: /^(#|\/[/*])/,
+  dataBlocks: /^(plugin|dyndb)$/,
+  openerOf: (token) => (token.startsWith('/*') && !token.endsWith('*/') ? '/* ' : ''),
+};
+
+export const bind: Parser = (lines) => {
+  // A lone word is an element of a list, such as the name of an ACL.
+  const all = bracedIn(lines, BIND).filter(({ values, hasBlock }) => hasBlock || values.length > 0);
+  const mayHaveAnchors = all.some(({ name }) => /^(include|trust-anchors|(managed|trusted)-keys)$/.test(name));
+  return all.map(({ line, name, values: [value] }) =>
+    statement(line, name, name, value === 'yes' && !mayHaveAnchors ? [['unanchored', value]] : []),
+  );
 };
 
 const apacheLines = byLine(/^\s*(\w+)(.*)/, (line, name, rest) =>
@@ -179,3 +216,18 @@ export const systemd = byLine(/^\s*([A-Z]\w+)\s*=(.*)/, (line, name, rest) => {
   const value = /^[-@:]*\+/.test(rest) ? '+' : rest.replace(/:.*/, ':');
   return { line, keys: [name, `${name}=${value}`].map((key) => ({ key, written: key })) };
 });
+
+const haproxyLines = byLine(/^\s*([a-z][\w.-]*)(.*)/, (line, name, rest) => {
+  const hasHeaders = /^httpchk\s[^#]*\\r\\n/.test(rest);
+  return statement(line, name, name, hasHeaders ? [['httpchk+headers', 'httpchk … \\r\\n']] : wordsOf(rest).slice(0, 1));
+});
+
+/** What stands between `.if` and `.endif` is taken to be guarded. */
+export const haproxy: Parser = (lines) => {
+  let depth = 0;
+  return haproxyLines(lines.filter(({ text }) => (depth += Number(/^\s*\.if\s/.test(text)) - Number(/^\s*\.endif\b/.test(text))) === 0));
+};
+
+const openvpnLines = byLine(/^\s*(?:--)?([a-z][\w-]*)(\s.*|)$/m, (line, name) => statement(line, name, name));
+
+export const openvpn: Parser = (lines) => (lines.some(({ text }) => /^\s*ignore-unknown-option\b/.test(text)) ? [] : openvpnLines(lines));
