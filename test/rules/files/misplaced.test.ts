@@ -61,3 +61,26 @@ test('the files of one loop are one finding', () => {
   const task = '- copy: { content: a, dest: "/etc/sysctl.d/{{ item }}" }\n  loop: [a.cfg, b.cfg]';
   check(task, both, [{ message: 'nothing reads `/etc/sysctl.d/a.cfg`' }]);
 });
+
+describe('a repository’s key as text', () => {
+  const debians = on('debian-12', 'debian-13');
+  const fetches = (url: string, dest: string) => `- get_url: { url: "https://example.org/${url}", dest: ${dest} }\n`;
+  const path = '/etc/apt/keyrings/a.gpg';
+  const source = `- apt_repository: { repo: "deb [signed-by=${path}] https://example.org stable main" }\n`;
+
+  test.each([
+    fetches('a.asc', path) + source,
+    `${fetches('linux/gpg', path)}- deb822_repository: { name: a, uris: "https://example.org", suites: stable, signed_by: ${path} }`,
+    `- copy: { src: a.gpg, dest: ${path} }\n${source}#- files/a.gpg\n-----BEGIN PGP PUBLIC KEY BLOCK-----`,
+  ])('is lost on apt 2 under the name `.gpg` (%#)', (role) => check(role, debians, [{ at: path, hosts: ['debian-12'] }]));
+
+  test('is lost on every apt among the trusted keys', () =>
+    check(fetches('a.asc', '/etc/apt/trusted.gpg.d/a.gpg'), debians, [{ hosts: ['debian-12', 'debian-13'] }]));
+
+  test.each([
+    fetches('a.gpg', path) + source,
+    fetches('a.asc', path),
+    `${fetches('a.asc', path)}- shell: gpg --dearmor < ${path} | sponge ${path}\n${source}`,
+    (fetches('a.asc', path) + source).replaceAll('a.gpg', 'a.asc'),
+  ])('is no fault where it is binary, unused, converted or named so (%#)', (role) => check(role, debians, []));
+});

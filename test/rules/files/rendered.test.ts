@@ -46,3 +46,32 @@ describe('a YAML key', () => {
     (text) => check(writes('/etc/a.yml', text), debian, []),
   );
 });
+
+describe('a setting whose line ends in a tag', () => {
+  const conf = (template: string) => writes('/etc/app.conf', template);
+
+  test.each([
+    ['ssl = {% if tls %}on{% else %}off{% endif %}\nport = 5', '{% endif +%}\nport'],
+    ['{% if tls %}cert /a{% endif %}\n{% if more %}\nport 5\n{% endif %}', '{% endif +%}\n'],
+    ['{% for each in names %}\nserver {{ each }}{% if tls %} nts{% endif %}\n{% endfor %}', '{% endif +%}\n{% endfor %}'],
+    ['enabled=0{% if tls %}\nuser=a\n{% endif %}\nport=5', 'enabled=0\n{% if tls %}\nuser=a'],
+    ['[Service]\nExecStart=/bin/a {% if tls %}--tls {% endif %}\nRestart=always', '{% endif +%}\nRestart'],
+  ])('runs into the next: %j', (template, fixed) => check(conf(template), debian, [{ severity: 'warning', message: 'line break', fixed }]));
+
+  test.each([
+    'ssl = {% if tls %}on{% endif +%}\nport = 5',
+    'ssl = {% if tls %}on{% endif -%}\nport = 5',
+    'ssl = {% if tls %}on{% endif %}\n\nport = 5',
+    "ssl = {% if tls %}on{% endif %}{{ '' }}\nport = 5",
+    '#jinja2: trim_blocks: False\nssl = {% if tls %}on{% endif %}\nport = 5',
+    'options={% if tls %}\ntls=1{% endif %}',
+    'listen 80{% if tls %} ssl;{% endif %}\nroot /a;',
+    'quiet=1 {% if tls %}tls=1 {% endif %}\nsplash=0',
+    '{% if tls %}\nnodes={% for n in a %}{{ n }}{% endfor %}\n{% else %}\nnodes=b\n{% endif %}',
+    '{% for n in a %}\nname={{ n }}{% if not loop.last %}&{% endif %}\n{% endfor %}',
+    '{% set both %}\na={% if tls %}1{% endif %}\nb=2\n{% endset %}',
+  ])('is as it was meant: %j', (template) => check(conf(template), debian, []));
+
+  test('keeps its break where the task says so', () =>
+    check('- template: { src: a.j2, dest: /a, trim_blocks: false }\n#- templates/a.j2\na={% if true %}1{% endif %}\nb=2', debian, []));
+});

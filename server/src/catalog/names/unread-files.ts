@@ -13,6 +13,8 @@ export interface UnreadFile {
   readonly advice: string;
   /** Writing one of these files may have it read again. An edit does so only if it has `line` in it. */
   readonly revivedBy?: { readonly paths: readonly string[]; readonly line?: RegExp };
+  /** The file is read, but has nothing in it for `replace` to change. */
+  readonly isEmpty?: boolean;
   readonly sources: readonly string[];
 }
 
@@ -39,6 +41,15 @@ const UNREAD_FILES: readonly UnreadFile[] = [
     why: 'apt no longer trusts the keys in `/etc/apt/trusted.gpg`',
     advice: 'Put the key in `/etc/apt/keyrings`, and name it in the source’s `signed-by`',
     sources: ['debs'],
+  },
+  {
+    path: '/etc/apt/sources.list',
+    hosts: 'ubuntu>=24.04',
+    why: '`/etc/apt/sources.list` holds no sources',
+    advice: 'Edit `/etc/apt/sources.list.d/ubuntu.sources` there',
+    revivedBy: { paths: ['/etc/apt/sources.list.d/ubuntu.sources'], line: /^/ },
+    isEmpty: true,
+    sources: ['model'],
   },
   {
     path: '/etc/sysconfig/network-scripts',

@@ -10,6 +10,7 @@ import type { Rule } from '../engine/rule';
 import { findingsAt } from '../findings-at';
 import { isBlank, isUsers, readsUnsetOption } from '../placeholders';
 import { formatOf, type Format } from './formats';
+import { checkJoinedLines } from './joined-lines';
 import { faultOfUnitTemplate } from './unit-format';
 
 const MAX_QUOTED_LENGTH = 80;
@@ -54,11 +55,13 @@ const faultsOf = perObject<Content, Map<Format, ReturnType<typeof findFault>>>((
 export const invalidRenderedFile: Rule = {
   id: 'invalid-rendered-file',
   manual: {
-    summary: 'A JSON, YAML, TOML or INI file, or a systemd service, that does not parse as some host gets it.',
+    summary:
+      'A JSON, YAML, TOML or INI file, or a systemd service, that does not parse as some host gets it; or two settings that a tag joins into one line.',
     why:
       'Ansible writes whatever a template gives, and the program that reads the file fails later. A branch that only some hosts take can leave ' +
       'a comma too many, and `{{ list }}` prints Python, not JSON. A YAML key that stands twice counts, and so does a ' +
-      'service’s command with a `\\` too few or too many. The format is told by `dest`. `rolecast render` shows the file.',
+      'service’s command with a `\\` too few or too many. The format is told by `dest`. `rolecast render` shows the file.\n\n' +
+      'Jinja drops the line break after a `{% %}` tag. So in a template of any format, a setting whose line ends in one runs into the next setting. The fix keeps the break.',
     falseAlarms: 'A program that reads a looser dialect, or a file that is only a part of what the program reads.',
     bad: `
       - name: Configure Docker
@@ -82,8 +85,11 @@ export const invalidRenderedFile: Rule = {
       }`,
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
-  checkFile({ file, document, report }) {
-    const fault = document ? undefined : faultOfUnitTemplate(file.text);
+  checkFile(context) {
+    const { file, document, report } = context;
+    if (document) return;
+    checkJoinedLines(context);
+    const fault = faultOfUnitTemplate(file.text);
     if (fault) report({ location: wholeLine({ file, ...file.lineSpan(fault.line) }), severity: 'warning', message: fault.message });
   },
   check(context) {

@@ -11,6 +11,7 @@ import { actsHere, byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, 
 import { wantedVisits } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 import { codeList } from '../wording';
+import { checkArmoredKey } from './armored-key';
 
 /** Named so on purpose, to keep it from being read. */
 const SET_ASIDE = /[.-](bak|backup|disabled?|dist|example|new|off|old|orig|sample|save|template|te?mp)$|^README|^\./i;
@@ -103,7 +104,7 @@ export const misplacedFile: Rule = {
     why:
       'The task succeeds, and nothing comes of it. sudo skips the names with a dot in `/etc/sudoers.d`, and so does cron on Debian and Ubuntu, ' +
       'though not on Red Hat. apt, dnf, systemd, sysctl and others read only the files with their own extension. A template whose `dest` is a ' +
-      'folder keeps its `.j2`.',
+      'folder keeps its `.j2`. A repository’s key that is text must not end in `.gpg`: only apt 3 takes that, and only under `signed-by`.',
     falseAlarms: 'A file that is only kept in such a folder, and that another role reads by its path.',
     bad: `
       - name: Clean up every day
@@ -114,12 +115,13 @@ export const misplacedFile: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    const mayMatter = byArguments(({ run }) => !/^\/(?!etc\/|usr\/local\/)/.test(textArgument(run, ...PATH_KEYS) ?? ''));
+    const mayMatter = byArguments(({ run }) => !/^\/(?!etc\/|usr\/(local|share\/keyrings)\/)/.test(textArgument(run, ...PATH_KEYS) ?? ''));
     for (const visit of wantedVisits(context, ...WRITERS, 'get_url', 'file')) {
       if (!actsHere(visit)) continue;
       if (visit.step.module === 'template' || visit.step.module === 'copy') checkSource(context, visit);
       if (!mayMatter(visit)) continue;
       const path = pathWrittenBy(visit);
+      checkArmoredKey(context, visit, path);
       if (SYSTEM_FOLDER.test(path)) checkRoot(context, visit, path);
       else if (visit.step.module !== 'file') checkName(context, visit, path);
     }

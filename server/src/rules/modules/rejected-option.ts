@@ -17,6 +17,7 @@ import { codeList } from '../wording';
 import { checkOldPip } from './old-pip';
 import { actingSteps, refusedArguments, stopsThePlay, wantedTasks, type Refusal, type RefusedArgument } from './refusals';
 import { wordRelease } from './releases';
+import { checkSedInPlace } from './sed-in-place';
 
 /** States that some modules take, or took before Ansible 2.9, for the one that all of them take. */
 const STATE_SYNONYMS = new Map([
@@ -138,7 +139,7 @@ export const rejectedOption: Rule = {
       'A module fails on an option that it does not know, a value that is not among its choices, and a boolean that is none. Rolecast knows ' +
       'the modules of ansible-core and of [the main collections](../hosts.md#modules-and-plugins), by version.\n\n' +
       '`package` hands its arguments to `apt`, `dnf` or another module as they are, so an option may fail on some hosts only. ' +
-      'An old pip rejects `--break-system-packages` in the same way.',
+      'An old pip rejects `--break-system-packages` in the same way, and `sed -i` is written otherwise on FreeBSD and macOS.',
     falseAlarms: 'A module of the same name that is installed on the controller, or an option that a collection gained very recently.',
     bad: `
       - name: Install nginx
@@ -162,6 +163,7 @@ export const rejectedOption: Rule = {
   },
   check(context) {
     checkOldPip(context);
+    checkSedInPlace(context);
     for (const task of wantedTasks(context)) checkValidate(context, task);
     for (const refused of refusedArguments(context)) {
       if (refused.refusal.kind === 'removed' || refused.refusal.kind === 'deprecated') continue;

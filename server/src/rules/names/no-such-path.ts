@@ -1,8 +1,8 @@
-import { dirName, isInside, resolvePath } from '../../base/paths';
+import { baseName, dirName, isInside, resolvePath } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
 import { versionedOwner } from '../../catalog/names/versioned';
 import { effectsIn, mayBeNamed, operandsOf, optionValues, UNKNOWN_PART, type Effect } from '../../plan/query/effects';
-import { filesOf } from '../../plan/query/files';
+import { filesOf, type Line } from '../../plan/query/files';
 import { sourceOf } from '../../plan/query/sources';
 import { COMMAND_MODULES } from '../../plan/query/steps';
 import type { Rule, RuleContext, Visit } from '../engine/rule';
@@ -10,6 +10,7 @@ import { actingVisitsTo, byArguments, isRemoval, mayBeOn, PATH_KEYS, placeOfArgu
 import { plainCommands } from '../visits/commands';
 import { placeOfText, sshdLines } from '../visits/lines';
 import { hasEffectUpTo } from '../visits/provided';
+import { checkFail2banLog } from './fail2ban-log';
 import { reportMissingLater, usesInFiles } from './in-files';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
@@ -77,6 +78,18 @@ function sftpServerNeeded(context: RuleContext, visit: Visit): Need[] {
   });
 }
 
+function socketNeeded({ step, run }: Visit): Need[] {
+  const name = /^mysql_/.test(step.module) ? textArgument(run, 'login_unix_socket') : undefined;
+  return name === undefined ? [] : [{ name, through: placeOfArgument(step, 'login_unix_socket') }];
+}
+
+/** A server makes its socket where its settings say. */
+function isInSettings({ plan, name }: Use): boolean {
+  const mayName = ({ text, gaps }: Line): boolean =>
+    (text.includes(baseName(name)) && text.includes(dirName(name).replace(/^\/var/, ''))) || (gaps.length > 0 && text.includes('socket'));
+  return filesOf(plan).some(({ dest, content }) => dest.endsWith('.cnf') && !baseName(dest).startsWith('.') && content.lines.some(mayName));
+}
+
 /** The topmost part of a path that the host lacks. */
 function firstMissing({ name, plan, status }: Use): string {
   const isMissing = (folder: string): boolean =>
@@ -124,7 +137,7 @@ export const noSuchPath: Rule = {
     summary: 'A file or folder that only another family or release has, such as `/etc/sysconfig` on Debian.',
     why:
       'A task fails if it edits a file that is not there, or writes into a folder that is not. One that writes a program’s settings under ' +
-      'another system’s file name succeeds, but nothing reads them. A unit’s `EnvironmentFile` and a web server’s socket of PHP are checked too. A path that an earlier task creates counts as there. So does one with a version in it, such as `/etc/php/8.2`, where the release or a maker’s repository may have that version.\n\n' +
+      'another system’s file name succeeds, but nothing reads them. A unit’s `EnvironmentFile`, a web server’s socket of PHP and MySQL’s `login_unix_socket` are checked too, and so is the log that fail2ban needs on Debian 12. A path that an earlier task creates counts as there. So does one with a version in it, such as `/etc/php/8.2`, where the release or a maker’s repository may have that version.\n\n' +
       'The fixes write the host’s own path, or skip the task.',
     falseAlarms: 'Hosts on which something else has created the path, or where the program is told to read it.',
     bad: `
@@ -140,6 +153,7 @@ export const noSuchPath: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
+    checkFail2banLog(context);
     reportMissing(
       context,
       usesOf(context, 'path', (visit) => sftpServerNeeded(context, visit), actingVisitsTo(context, ...WRITERS)),
@@ -170,6 +184,11 @@ export const noSuchPath: Rule = {
         canDoWithout: false,
       };
     });
+    reportMissing(context, usesOf(context, 'path', byArguments(socketNeeded)), (use) =>
+      isPathMade(use.name, use) || isProvided(context, use) || isInSettings(use)
+        ? undefined
+        : { lack: `the server’s socket is not \`${use.name}\``, otherwise: 'name the one that it has there' },
+    );
     reportMissingLater(context, usesInFiles(context, 'path'), (use) => {
       const missing = firstMissing(use);
       if (isPathMade(missing, use) || isProvided(context, use, missing)) return undefined;

@@ -1,6 +1,6 @@
 import { unreadFileAt, type UnreadFile } from '../../catalog/names/unread-files';
 import { mapOf } from '../../model/values';
-import { gapIn, hasEffect, mayBeNamed, type Effect } from '../../plan/query/effects';
+import { gapIn, hasEffect, hasEffectBefore, mayBeNamed, type Effect } from '../../plan/query/effects';
 import type { HostPlan, Step } from '../../plan/query/steps';
 import { addEntry } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
@@ -25,6 +25,14 @@ function isRevived({ log }: HostPlan, { revivedBy }: UnreadFile): boolean {
     return text ? revivedBy.line?.test(text) === true : /^(write|link|edit)$/.test(effect.action);
   };
   return hasEffect(log, 'file', revives) || gapIn(log) !== undefined;
+}
+
+/** Only a task that changes what is in a file is lost on an empty one. */
+function findsNothing(visit: Visit, { path }: UnreadFile): boolean {
+  return (
+    visit.step.module === 'replace' &&
+    !hasEffectBefore(visit, 'file', (effect) => effect.step.module !== 'replace' && mayBeNamed(effect, path))
+  );
 }
 
 function useDropIn({ task, module }: Step): Fix[] {
@@ -56,11 +64,21 @@ export const unreadFile: Rule = {
     scenario: { hosts: ['debian-12', 'debian-13'] },
   },
   check(context) {
-    for (const visit of wantedVisits(context, 'sysctl', 'copy', 'template', 'get_url', 'lineinfile', 'blockinfile', 'ini_file')) {
+    for (const visit of wantedVisits(
+      context,
+      'sysctl',
+      'copy',
+      'template',
+      'get_url',
+      'lineinfile',
+      'blockinfile',
+      'ini_file',
+      'replace',
+    )) {
       const row = actsHere(visit) && !isRemoval(visit) ? unreadFileAt(targetOf(visit) ?? '', visit.plan.host) : undefined;
-      if (!row || context.isExplained(visit.run) || isRevived(visit.plan, row)) continue;
+      if (!row || (row.isEmpty && !findsNothing(visit, row)) || context.isExplained(visit.run) || isRevived(visit.plan, row)) continue;
       reportFailure(context, visit, 'warning', `${row.why}. ${row.advice}`, {
-        outcome: 'Has no lasting effect',
+        outcome: row.isEmpty ? 'Has no effect' : 'Has no lasting effect',
         location: placeOfArgument(visit.step, ...TARGET_KEYS),
         modelLabelled: row.modelLabelled,
         evenIfHandled: true,

@@ -47,5 +47,8 @@ pair  el>=8 fedora  podman-docker docker-ce  @model
 pair  fedora  moby-engine docker-ce  @model
 pair  el>=9 fedora  curl curl-minimal  @model
 pair  el>=8 fedora  coreutils coreutils-single  @model
+pair  arch  rust rustup  @model
+pair  debian>=13  rustc rustup  @apt
+pair  debian>=13  cargo rustup  @apt
 pair  fedora  ffmpeg ffmpeg-free  @model
 `;

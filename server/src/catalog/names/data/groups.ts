@@ -69,5 +69,6 @@ radius:
 redis:
   redis  in deb el<=9 amazon=2 fedora=40 openeuler suse alpine  no el>=10 from redis (Valkey replaces Redis)  @model
   valkey  in el>=10 fedora arch debian>=13 ubuntu>=24.04  @model
+dnsmasq  in rpm alpine arch  no deb (its user is in \`nogroup\` there) {use \`nogroup\`}  @debs
 docker,mysql,postgres,haproxy  in most  @model
 `;

@@ -194,6 +194,9 @@ bind-settings:
 mysql-settings:
   /etc/mysql/conf.d  in deb  no rpm arch  @contents
   /etc/my.cnf.d  in rpm alpine arch  no deb  @model
+mysql-socket:
+  /run/mysqld/mysqld.sock,/var/run/mysqld/mysqld.sock  in deb alpine arch  no rh  @model
+  /var/lib/mysql/mysql.sock  in rh  no deb alpine arch  @model
 /etc/mysql/my.cnf  in deb  no rpm arch {write \`/etc/my.cnf\` instead}  @model
 /etc/mysql/mariadb.conf.d  in deb  no rpm alpine arch  @contents
 /etc/postgresql  in deb from postgresql  no rpm arch  @model

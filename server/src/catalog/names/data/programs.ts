@@ -118,6 +118,7 @@ lastlog  in debian<=12 ubuntu<=24.04  no debian>=13 {use \`lastlog2\`, from the 
 lastb,faillog,groupmems,utmpdump  in debian<=12 ubuntu<=24.04  no debian>=13  @debs
 systemd-resolve  in debian<=11 ubuntu=20.04  no debian>=12 ubuntu>=22.04 {use \`resolvectl\`}  @debs
 systemd-cryptenroll  in debian=12  no debian>=13 from systemd-cryptsetup  @debs
+unbound-anchor  in debian<=11 ubuntu<=22.04 rpm  no debian>=12 from unbound-anchor (\`unbound\` no longer brings it)  @debs
 systemd-repart  in debian=12  no debian>=13 from systemd-repart  @debs
 resolvectl  in debian=11 ubuntu fedora arch  no debian>=12 from systemd-resolved  no alpine bsd  @contents
 dhclient  in debian<=12 ubuntu<=22.04 el<=8  no debian>=13 ubuntu>=24.04 from isc-dhcp-client  no el>=10  @model
