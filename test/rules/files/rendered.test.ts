@@ -75,3 +75,22 @@ describe('a setting whose line ends in a tag', () => {
   test('keeps its break where the task says so', () =>
     check('- template: { src: a.j2, dest: /a, trim_blocks: false }\n#- templates/a.j2\na={% if true %}1{% endif %}\nb=2', debian, []));
 });
+
+describe('a unit’s setting under another section', () => {
+  const unit = (text: string) => writes('/etc/systemd/system/a.service', `[Unit]\nDescription=a\n${text}`);
+
+  test.each([
+    ['[Service]\nExecStart=/bin/a\nAfter=network.target', 'After=network.target', '`[Unit]`'],
+    ['WantedBy=multi-user.target\n[Service]\nExecStart=/bin/a', 'WantedBy=multi-user.target', '`[Install]`'],
+    ['[Service]\n{% if tls %}\nStartLimitIntervalSec=0\n{% endif %}', 'StartLimitIntervalSec=0', '`[Unit]`'],
+  ])('is ignored: %j', (text, at, message) => check(unit(text), debian, [{ at, message }]));
+
+  test.each([
+    '[Service]\nStartLimitInterval=0\nStartLimitBurst=3',
+    '[Service]\nExecStart=/bin/a \\\n  Type=b \\\n  --c',
+    '[Service]\nUser=a\n[X-Notes]\nDescription=b',
+    'After=a{% if tls %} b{% endif +%}\n[Service]\nType=exec\nUser=a',
+    '{{ service_section }}\nUser=a\n[Service]',
+    "{% include 'head.j2' %}\nUser=a\n[Service]\n#- templates/head.j2\n[Service]",
+  ])('is none in %j', (text) => check(unit(text), debian, []));
+});

@@ -60,7 +60,7 @@ export const invalidRenderedFile: Rule = {
     why:
       'Ansible writes whatever a template gives, and the program that reads the file fails later. A branch that only some hosts take can leave ' +
       'a comma too many, and `{{ list }}` prints Python, not JSON. A YAML key that stands twice counts, and so does a ' +
-      'service’s command with a `\\` too few or too many. The format is told by `dest`. `rolecast render` shows the file.\n\n' +
+      'service’s command with a `\\` too few or too many, or its setting under another section. The format is told by `dest`. `rolecast render` shows the file.\n\n' +
       'Jinja drops the line break after a `{% %}` tag. So in a template of any format, a setting whose line ends in one runs into the next setting. The fix keeps the break.',
     falseAlarms: 'A program that reads a looser dialect, or a file that is only a part of what the program reads.',
     bad: `

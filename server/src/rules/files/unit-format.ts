@@ -7,26 +7,53 @@ const MESSAGES = {
   swallowing: 'The `\\` makes the setting on the next line a part of the command.',
 };
 
+/** The usual settings that only one section takes. Tried with `systemd-analyze verify` of systemd 252. */
+const SECTIONS: readonly (readonly [section: string, keys: RegExp])[] = [
+  [
+    'Unit',
+    /^(Description|Documentation|After|Before|Wants|Requires|Requisite|BindsTo|PartOf|Conflicts|OnFailure|StartLimitIntervalSec|(Condition|Assert)\w+)$/,
+  ],
+  [
+    'Service',
+    /^(Type|Restart(Sec)?|User|Group|Exec(Start|Reload|Stop)\w*|Environment(File)?|WorkingDirectory|LimitNOFILE|RemainAfterExit)$/,
+  ],
+  ['Install', /^(WantedBy|RequiredBy|Alias|Also)$/],
+];
+
 interface UnitFault extends SyntaxFault {
-  readonly kind: keyof typeof MESSAGES;
+  readonly kind: keyof typeof MESSAGES | 'misplaced';
 }
 
-const faultAt = (line: number, kind: UnitFault['kind']): UnitFault => ({ line, kind, message: MESSAGES[kind] });
+const faultAt = (line: number, kind: keyof typeof MESSAGES): UnitFault => ({ line, kind, message: MESSAGES[kind] });
+
+function misplacement(line: number, content: string, section: string): UnitFault | undefined {
+  const key = /^(\w+)\s*=/.exec(content)?.[1] ?? '';
+  const [own] = SECTIONS.find(([, keys]) => keys.test(key)) ?? [];
+  if (own === undefined || own === section || !SECTIONS.some(([name]) => name === section)) return undefined;
+  return { line, kind: 'misplaced', message: `systemd ignores \`${key}\` under \`[${section}]\`. Move it to \`[${own}]\`.` };
+}
 
 const SETTING = /^[A-Z][a-z]+([A-Z][a-zA-Z]*)?\s*=/;
 
-/** A command's line that has lost the `\` before it, or a setting that a `\` too many has pulled into a command. */
+/** A command's line that has lost the `\` before it, a setting that a `\` too many has pulled into a command, or one in another section. */
 export function unitFault(text: string): UnitFault | undefined {
   let previous: { readonly line: number; readonly isContinued: boolean } | undefined;
   let isInCommand = false;
+  let section = '';
   for (const [line, written] of text.split(/\r?\n/).entries()) {
     const content = written.trim();
     if (/^[#;]/.test(content)) continue;
+    // What a template prints may open another section.
+    if (/^[[{]/.test(content)) section = content.slice(1, -1);
     if (previous?.isContinued) {
       if (isInCommand && SETTING.test(written) && !content.endsWith('\\')) return faultAt(previous.line, 'swallowing');
     } else if (isInCommand && /^['"]?-/.test(content)) {
       return faultAt(line, 'uncontinued');
-    } else if (content !== '') isInCommand = content.startsWith('Exec');
+    } else if (content !== '') {
+      const fault = misplacement(line, content, section);
+      if (fault) return fault;
+      isInCommand = content.startsWith('Exec');
+    }
     previous = { line, isContinued: content.endsWith('\\') };
   }
   return undefined;
@@ -47,14 +74,14 @@ function withBranchesTaken(source: string): string {
     else if (statement === 'filter' || statement === 'macro' || statement === 'call' || SET_BLOCK.test(line)) isLeftOut.push(true);
     else if (/^end(if|for|filter|macro|call|set)$/.test(statement ?? '')) isLeftOut.pop();
     else if (statement === 'else' || statement === 'elif') isLeftOut.splice(-1, 1, true);
-    if (statement !== undefined || isLeftOut.includes(true)) return '#';
+    if ((statement ?? 'include') !== 'include' || isLeftOut.includes(true)) return '#';
     return /\{[%#]|[%#]\}|\{\{-|-\}\}|\{\{.*\\/.test(line.replace(/\\\s*$/, '')) ? `${line} \\` : line;
   });
   return lines.join('\n');
 }
 
-/** Whether a line is the command's last depends on the branches, so only a `\` that is missing shows in the template itself. */
+/** Whether a line is the command's last depends on the branches, so a `\` too many does not show in the template itself. */
 export function faultOfUnitTemplate(source: string): SyntaxFault | undefined {
   const fault = /^\[Service\]/m.test(source) ? unitFault(withBranchesTaken(source)) : undefined;
-  return fault?.kind === 'uncontinued' ? fault : undefined;
+  return fault?.kind === 'swallowing' ? undefined : fault;
 }

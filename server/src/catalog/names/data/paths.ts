@@ -28,6 +28,7 @@ service-settings:
 /etc/sysconfig/network-scripts  in el<=9 amazon  no el>=10 suse  @model
 /etc/network/interfaces  no ubuntu from ifupdown,ifupdown2,ifupdown-ng {configure netplan instead}  @model
 /etc/network  in debian alpine  no rpm arch  @contents
+/etc/networkd-dispatcher  in ubuntu  no debian rpm alpine arch flatcar from networkd-dispatcher  @model
 /etc/netplan  in ubuntu  no debian rpm alpine arch from netplan.io,netplan  @model
 /etc/sysconfig/i18n  no el fedora amazon=2023 {write \`/etc/locale.conf\` instead}  @model
 /etc/sysconfig/clock  no el fedora {use the \`timezone\` module}  @model
