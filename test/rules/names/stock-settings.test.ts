@@ -1,4 +1,5 @@
 import { describe, test } from 'vitest';
+import { noSuchAccount } from '../../../server/src/rules/names/no-such-account';
 import { noSuchPath } from '../../../server/src/rules/names/no-such-path';
 import { unreadFile } from '../../../server/src/rules/names/unread-file';
 import { checker } from '../harness';
@@ -56,3 +57,11 @@ describe('Ubuntu’s `sources.list`', () => {
     `- lineinfile: { path: ${list}, line: a }`,
   ])('is still read (%#)', (role) => check(role, ubuntus, []));
 });
+
+test.each([
+  ['- package: { name: nginx }', 'nginx'],
+  ['- copy: { content: a, dest: /etc/nginx/conf.d/a.conf }', 'nginx'],
+  ['- package: { name: httpd }', 'apache'],
+])('after %s, the account in the place of `www-data` is %s', (task, account) =>
+  checker(noSuchAccount)(`${task}\n- file: { path: /srv, owner: www-data }`, on('rocky-9'), [{ fixed: `owner: ${account} ` }]),
+);

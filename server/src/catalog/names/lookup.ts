@@ -176,3 +176,9 @@ export function conflictsOf(name: string, host: NamedHost): Conflict[] {
   const system = SYSTEMS.get(host.like);
   return system ? conflictsOn(name, system) : [];
 }
+
+/** The ids of the further concepts that a name serves, beside the one that holds its facts. */
+export function borrowersOf(kind: NameKind, name: string): string[] {
+  const table = tableOf(kind);
+  return table.concepts.flatMap((concept) => (concept !== table.conceptOf(name) && concept.names.includes(name) ? concept.id : []));
+}

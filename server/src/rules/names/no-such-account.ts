@@ -1,9 +1,11 @@
 import { perObject } from '../../base/cache';
 import { joined } from '../../base/lists';
+import { isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
+import { borrowersOf, namesOn } from '../../catalog/names/lookup';
 import { toBoolean } from '../../jinja/python';
 import { rawValue } from '../../model/values';
-import { mayBeNamed, operandsOf, optionValues } from '../../plan/query/effects';
+import { hasEffect, mayBeNamed, operandsOf, optionValues } from '../../plan/query/effects';
 import { expandQuietly, trailOf } from '../../plan/query/scope';
 import type { YamlNode } from '../../yaml/nodes';
 import type { Rule, Visit } from '../engine/rule';
@@ -59,6 +61,18 @@ function groupsNeeded(visit: Visit): Need[] {
   return isRemoval(visit) ? [] : [...needsIn(visit, 'group'), ...(module === 'user' ? needsIn(visit, 'groups') : [])];
 }
 
+/** `www-data` runs Apache and nginx alike. In its place goes the account of the software that the plan sets up. */
+function withFittingAccount(use: Use): Use {
+  const { kind, name, status, plan } = use;
+  if (status.status !== 'missing') return use;
+  const isSetUp = (software: string): boolean =>
+    hasEffect(plan.log, 'package', (effect) => effect.action === 'install' && effect.name.startsWith(software)) ||
+    hasEffect(plan.log, 'file', (effect) => isInside(`/etc/${software}`, effect.name));
+  const software = borrowersOf(kind, name).find(isSetUp);
+  const instead = software === undefined ? undefined : namesOn(kind, software, plan.host);
+  return instead ? { ...use, status: { ...status, instead } } : use;
+}
+
 export const noSuchAccount: Rule = {
   id: 'no-such-account',
   manual: {
@@ -89,8 +103,8 @@ export const noSuchAccount: Rule = {
         if (made.some((effect) => effect.action === 'add' && mayBeNamed(effect, use.name)) || isProvided(context, use)) return undefined;
         return { lack: `there is no ${kind} \`${use.name}\``, otherwise: 'create it first, or name another' };
       };
-      reportMissing(context, usesOf(context, kind, needs[kind]), judge);
-      reportMissingLater(context, usesInFiles(context, kind), judge);
+      reportMissing(context, usesOf(context, kind, needs[kind]).map(withFittingAccount), judge);
+      reportMissingLater(context, usesInFiles(context, kind).map(withFittingAccount), judge);
     }
   },
 };
