@@ -95,3 +95,9 @@ describe('a template with a fault', () => {
     ['another role names it', '- ping:', '#- roles/b/defaults/main.yml\nsource: ../a/templates/old.conf.j2'],
   ])('is an error where %s', async (_, tasks, more) => expect(await loudest(roles(tasks, more))).toContain('error'));
 });
+
+test('the command line offers no guess in code that never runs', async () => {
+  const fixesAt = async (path: string) =>
+    JSON.parse((await rolecast(project(old), ['check', path, '--format', 'json'])).stdout).findings[0].fixes;
+  expect([await fixesAt('.'), await fixesAt('roles/old')]).toEqual([[], [{ title: 'Change to `state`', safe: false }]]);
+});

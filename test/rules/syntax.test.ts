@@ -108,6 +108,7 @@ describe('jinja-syntax', () => {
     ['{{ n', '{{ n }}', false],
     ["{{ n | default('x' }}", "{{ n | default('x') }}", false],
     ["{{ n == 'x }}", "{{ n == 'x' }}", false],
+    ['{{ n }/}a', '{{ n }}/a', false],
     ['{% if a %}x', '{% if a %}x{% endif %}', false],
     ['{% if a %}x{% else if b %}y{% endif %}', '{% elif b %}', true],
   ])('mends the text %s', (written, fixed, safe) => {

@@ -353,3 +353,6 @@ describe('dead-option', () => {
     check(`- assert: { that: "mode in ['a']" }\n  when: strict\n${when("mode == 'b'", defaults('mode: a\nstrict: true'))}`, two, []);
   });
 });
+
+test('a quoted condition in parentheses keeps just those', () =>
+  checker(nonBooleanCondition)('- ping:\n  when: true and ("1 in [1]")', on('debian-12'), [{ fixed: 'true and (1 in [1])\n' }]));

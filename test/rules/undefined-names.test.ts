@@ -56,6 +56,9 @@ describe('a variable', () => {
     check(task('"{{ mounts }}"'), debian, []);
   });
 
+  test('that a `for` goes through is no slip for its singular', () =>
+    check(renders('{% for each in monitor_groups %}{{ each }}{% endfor %}', defaults('monitor_group: a')), debian, []));
+
   test.each(['loop_control: { loop_var: cluster }', 'register: cluster'])('in a loop’s list is not the task’s own %s', (keyword) =>
     check(`- debug: { msg: "{{ cluster }}" }\n  loop: "{{ clusters | dict2items }}"\n  ${keyword}`, debian, []),
   );

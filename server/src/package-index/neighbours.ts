@@ -26,8 +26,10 @@ function* correctionsOf(index: PackageIndex, host: Host, name: string): Generato
   if (name.length < MIN_LENGTH) return;
   // People shorten a long name: `postgres`.
   yield common.find((each) => name.length >= 8 && each.length === name.length + 2 && each.startsWith(name));
+  const length = Math.min(name.length, ...CONVENTIONS.flatMap((forms) => stemsOf(name, forms)).map((stem) => stem.length));
+  if (length < MIN_LENGTH) return;
   // Reading every name would take too long. Most slips keep the start; the others change, add or drop the first letter.
-  yield nearest(name, index.namesFrom(name.toLowerCase().slice(0, name.startsWith('lib') ? 4 : 1)), name.length < 2 * MIN_LENGTH ? 1 : 2);
+  yield nearest(name, index.namesFrom(name.toLowerCase().slice(0, name.startsWith('lib') ? 4 : 1)), length < 2 * MIN_LENGTH ? 1 : 2);
   if (name.length >= 8) yield* [name.slice(1), ...LETTERS.flatMap((letter) => [letter + name, letter + name.slice(1)])];
 }
 
@@ -39,14 +41,16 @@ const CONVENTIONS = [
   ['rubygem-*', 'ruby-*'],
 ].map((forms) => forms.map((form) => form.split('*')));
 
+/** What is a name's own in each of some forms that it has: `feed` of `python3-feed`. */
+function stemsOf(name: string, forms: readonly (readonly string[])[]): string[] {
+  return forms
+    .filter(([start = '', end = '']) => name.startsWith(start) && name.endsWith(end))
+    .map(([start = '', end = '']) => name.slice(start.length, name.length - end.length));
+}
+
 /** As `python3-smbus` for `python-smbus`, and `libjson-xs-perl` for `perl-JSON-XS`. */
 export function byOtherConventions(name: string): string[] {
-  const names = CONVENTIONS.flatMap((forms) =>
-    forms
-      .filter(([start = '', end = '']) => name.startsWith(start) && name.endsWith(end))
-      .map(([start = '', end = '']) => name.slice(start.length, name.length - end.length))
-      .flatMap((stem) => forms.map((form) => form.join(stem))),
-  );
+  const names = CONVENTIONS.flatMap((forms) => stemsOf(name, forms).flatMap((stem) => forms.map((form) => form.join(stem))));
   return names.flatMap((other) => [other, other.toLowerCase()]).filter((other) => other !== name);
 }
 

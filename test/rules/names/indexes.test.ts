@@ -23,6 +23,7 @@ describe('Debian’s bundled indexes', () => {
     ['gitt', 'git'],
     ['unzp', 'unzip'],
     ['postgres', 'postgresql'],
+    ['python3-feedparsr', 'python3-feedparser'],
   ])('offer for %s the name %s', (name, meant) => {
     check(`- apt: { name: ${name} }`, on('debian-12'), [{ severity: 'error', message: `Use \`${meant}\``, fixed: meant, safe: false }]);
   });
@@ -32,9 +33,12 @@ describe('Debian’s bundled indexes', () => {
     check('- apt: { name: dailystrips }', on('debian-13'), [{ message: 'Leave it out there' }]);
   });
 
-  test.each(['code', 'sops', 'uv', 'chia', 'nomad', 'doppler', 'varnish-dev'])('offer no unrelated package for %s', (name) => {
-    check(`- apt: { name: ${name} }`, on('debian-12'), [{ message: 'Check its spelling' }]);
-  });
+  test.each(['code', 'sops', 'uv', 'chia', 'nomad', 'doppler', 'varnish-dev', 'python3-feed'])(
+    'offer no unrelated package for %s',
+    (name) => {
+      check(`- apt: { name: ${name} }`, on('debian-12'), [{ message: 'Check its spelling' }]);
+    },
+  );
 
   test('offer to remove only a package that is gone', () => {
     check('- apt: { name: [tar, kubectx-nightly] }', on('debian-13'), [{ fixed: false }]);

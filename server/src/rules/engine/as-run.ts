@@ -52,7 +52,7 @@ const whyNeverRun = (project: Project, path: string): Unused | undefined =>
 /** That a file cannot be read fails the check anyway, and that it is unused is the very fault of one for a system. */
 const OF_UNUSED_CODE_TOO = new Set(['yaml-syntax', 'unused-os-file']);
 
-/** What is never run breaks nothing: its faults are hints, and its hints are left out. Whoever names a role or a file in `paths` gets all. */
+/** What is never run breaks nothing: its faults are hints with no guess, and its hints are left out. Whoever names a role or a file in `paths` gets all. */
 export function asRun<F extends Finding>(workspace: Workspace, paths: readonly string[], findings: readonly F[]): F[] {
   return findings.flatMap((finding) => {
     const { path } = finding.location.file;
@@ -65,6 +65,6 @@ export function asRun<F extends Finding>(workspace: Workspace, paths: readonly s
     if (why === undefined) return [finding];
     if (finding.severity === 'hint') return [];
     const severity = SEVERITY_TABLE['in a check of the whole project, code that its playbooks never run'];
-    return [{ ...finding, severity, message: `${finding.message} ${NEVER_RUN[why]}` }];
+    return [{ ...finding, severity, message: `${finding.message} ${NEVER_RUN[why]}`, fixes: finding.fixes.filter(({ safe }) => safe) }];
   });
 }

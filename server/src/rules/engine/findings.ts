@@ -87,6 +87,11 @@ export function fixIn(place: Pick<Location, 'file'>, title: string, safe: boolea
   return { title, safe, edits: [{ path: place.file.path, edits }] };
 }
 
+/** The fixes of a fault that is only a hint because the user may not have it. Nobody but the user can tell whether a guess is wanted. */
+export function inDoubt(fixes: readonly Fix[]): Fix[] {
+  return fixes.map((fix) => (fix.safe ? fix : { ...fix, editorOnly: true }));
+}
+
 /** Equal for findings that say the same of the same place. */
 export function identityOf({ rule, location, message }: Finding): string {
   return `${rule}\0${location.file.path}\0${location.start}\0${message}`;

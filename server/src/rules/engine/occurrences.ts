@@ -2,7 +2,7 @@ import { cached, groupBy } from '../../base/cache';
 import type { Analysis } from '../../plan/query/analysis';
 import { hostInfo, isChecked, machineOf, systemIdOf } from '../../plan/query/setup';
 import type { HostPlan } from '../../plan/query/steps';
-import { isAtLeast, makeFinding, type Finding, type Severity } from './findings';
+import { inDoubt, isAtLeast, makeFinding, type Finding, type Severity } from './findings';
 import type { HostReport, Occurrence } from './host-report';
 import { assumptionsBehind, wordAssumptions, wordHosts } from './host-wording';
 import { severityOf, Spread } from './severity';
@@ -91,7 +91,7 @@ function merged(rule: string, analysis: Analysis, reported: readonly Reported[])
       severity,
       message: report.message(wording, all),
       related: typeof related === 'function' ? related(all) : related,
-      fixes: fixes && (() => fixes(all)),
+      fixes: fixes && (() => (severity === 'hint' && report.severity !== 'hint' ? inDoubt(fixes(all)) : fixes(all))),
     },
     [...new Set(all.map(({ plan }) => systemIdOf(plan.host)))],
   );

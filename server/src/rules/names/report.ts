@@ -6,6 +6,7 @@ import { rawValue } from '../../model/values';
 import { provenanceOf, provenanceOfConditions } from '../../plan/query/provenance';
 import { allConditions, isReached, type Run } from '../../plan/query/steps';
 import type { Assumption } from '../../plan/query/variants';
+import { inDoubt } from '../engine/findings';
 import { needsOption, wordHosts } from '../engine/host-wording';
 import type { Fix, Related, RuleContext, Severity } from '../engine/rule';
 import { installFix } from '../fixes/package-task';
@@ -136,7 +137,10 @@ export function reportMissing(context: RuleContext, uses: readonly Use[], judge:
       workedOnOlderRelease: mayHaveExisted(use),
       worksBeyondGuess: BEYOND_GUESS.some((host) => statusOf(use.kind, use.name, host).status === 'present'),
       related: encloses(use.step.task.node, location) ? undefined : tasksOf,
-      fixes: (all) => [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, uses, wording.canDoWithout === true)],
+      fixes: (all) => {
+        const fixes = [...(wording.extraFixes?.(all) ?? []), ...nameFixes(context, all, uses, wording.canDoWithout === true)];
+        return atMost === 'hint' ? inDoubt(fixes) : fixes;
+      },
     });
   }
 }

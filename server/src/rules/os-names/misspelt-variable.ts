@@ -37,6 +37,11 @@ function isSoughtIn(name: string, { site, node, parent }: Subexpression): boolea
   return freeNamesIn(site).some((each) => each.node.name === name && contains(extentOf(parent), each.node));
 }
 
+/** What a `for` goes through is no slip for its singular. */
+function isListOf(name: string, { node, parent }: Subexpression): boolean {
+  return parent?.kind === 'for' && parent.iterable === node && node.kind === 'name' && node.name === `${name}s`;
+}
+
 function undefinedIn(expressions: ExpressionIndex, sites: Sites): Map<string, Subexpression[]> {
   const uses = sites.find(freeNamesIn).filter((expr) => isOrdinary(expr.node.name) && expressions.isUndefined(expr));
   return groupBy(uses, ({ node }) => node.name);
@@ -59,7 +64,7 @@ function checkUses(expressions: ExpressionIndex, name: string, exprs: readonly S
   if (right === undefined || flow.definitionsOf(right).some(isDefinedFromIt)) return;
   // A key such as `name` stands in many files, which says nothing.
   if (uses.every(refusesIt) || (ofItem === undefined ? isInput(expressions, name) : isSetByProject(context.project, name))) return;
-  if (uses.every((use) => isFallbackFor(right, use)) || uses.some((use) => isSoughtIn(right, use))) return;
+  if (uses.every((use) => isFallbackFor(right, use)) || uses.some((use) => isSoughtIn(right, use) || isListOf(right, use))) return;
   // A template may be that of a vars file.
   if (context.templates.some(({ text }) => `\n${text}`.includes(`\n${name}:`))) return;
   const isOptional = uses.some(({ hasFallback }) => hasFallback);

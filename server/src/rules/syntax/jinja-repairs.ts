@@ -88,8 +88,10 @@ function closers(source: string, { start, end, cause }: SyntaxProblem, eol: stri
   const found = source.slice(start, end);
   const closer = source.lastIndexOf('{%', start) > source.lastIndexOf('{{', start) ? '%}' : '}}';
   const isHalfClosed = cause?.kind === 'expected' && cause.isTagEnd && ['}', '}}', '%}', '%'].includes(found);
+  // The second brace may have slipped behind blanks, or behind the next sign, as in `{{ a }/}`.
+  const [slipped = '', sign = ''] = /^(?: +|([/.:,_-]))\}(?!\})/.exec(source.slice(end)) ?? [];
   return [
-    ...(isHalfClosed ? [insert(start, closer, end + (/^ +\}(?!\})/.exec(source.slice(end))?.[0].length ?? 0))] : []),
+    ...(isHalfClosed ? [guessed(`Add the missing \`${closer}\``, start, end + slipped.length, closer + sign)] : []),
     ...(isAtEnd ? [insert(endOfText, ` ${closer}`)] : []),
     ...[')', ']'].map((bracket) => insert(isAtEnd ? endOfText : beforeToken, bracket)),
     ...(found === ')' || found === ']' ? [guessed(`Remove the stray \`${found}\``, start, end, '')] : []),

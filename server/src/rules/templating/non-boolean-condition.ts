@@ -52,7 +52,7 @@ function fixesOf(expr: Subexpression, isFlag: boolean, mayBeMisread: boolean): F
   }
   if (node.kind === 'literal') {
     const isQuotedCondition = typeof node.value === 'string' && /[=<>]|\s(is|in)\s/.test(node.value);
-    const text = site.nodes[0] === node ? String(node.value) : `(${String(node.value)})`;
+    const text = site.nodes[0] === node || node.outer ? String(node.value) : `(${String(node.value)})`;
     return isQuotedCondition ? expr.replace('Remove the inner quotes', text) : [];
   }
   const isCount = node.kind === 'filter' && /^(length|count)$/.test(builtinName(node.name));
