@@ -314,5 +314,5 @@ test('code whose forms only an old Ansible takes is not held to the newest relea
 test('the command line offers no guess at a fault of a system that the user may not have', async () => {
   const role = '- apt: { name: ntp }\n#- README.md\n# Time\n\nRuns on Debian.';
   expect(await reported(role)).toMatchObject([{ severity: 'hint', fixes: [] }]);
-  expect(await reported(role, '--host', 'debian-13')).toMatchObject([{ severity: 'error', fixes: [{ title: 'Use `ntpsec`' }, {}] }]);
+  expect(await reported(role, '--host', 'debian-13')).toMatchObject([{ severity: 'error', fixes: [{ title: 'Use `ntpsec`' }] }]);
 });

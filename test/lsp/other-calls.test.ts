@@ -106,6 +106,7 @@ it.each([
 
 it.each([
   ['own', ['site.yml:2']],
+  ["'{{ base_engine | lower }}'", ['site.yml:2']],
   ["'{{ probe.stdout }}'", []],
 ])('plans another call for what an earlier role sets only if that is constant: %s', (value, calls) => {
   const { workspace } = openFixture(`
@@ -115,6 +116,8 @@ it.each([
     #- roles/base/tasks/main.yml
     - { command: probe, register: probe }
     - set_fact: { engine: ${value} }
+    #- roles/base/defaults/main.yml
+    base_engine: Own
     #- ${TASKS}
     - debug: { var: engine }`);
   expect([...new Session(workspace).furtherAnalyses(`${ROOT}/${TASKS}`)].map(({ setup }) => setup.callSite?.id)).toEqual(calls);

@@ -2,7 +2,9 @@ import { groupBy, KeyedCache, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { dirName, resolvePath } from '../../base/paths';
 import { traitOfFact } from '../../catalog/probes';
+import { parseTemplate } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
+import type { Value } from '../../jinja/values';
 import { freeNames } from '../../jinja/walk';
 import { soleExpression } from '../../model/expressions';
 import type { Play } from '../../model/playbook';
@@ -55,6 +57,16 @@ function tableSetBy(project: Project, task: Task): VarTable | undefined {
   return found ? varsOf(project.load(found)?.root) : undefined;
 }
 
+/** Whether a value is plain, or is made only of a role's plain defaults and vars. */
+function isConstantIn(role: Role | undefined, value: Value): boolean {
+  if (!role || !(value instanceof Template)) return !hasTemplates(value);
+  const isPlain = (name: string): boolean => {
+    const definition = role.variables('vars').get(name) ?? role.variables('defaults').get(name);
+    return definition !== undefined && !hasTemplates(definition.value);
+  };
+  return freeNames(parseTemplate(value.source)).every(({ name }) => isPlain(name));
+}
+
 const readsFacts = perObject((condition: Template) => {
   const expression = soleExpression(condition, true);
   return (
@@ -105,8 +117,11 @@ export function distinctCalls(sites: readonly CallSite[], scenario: Scenario): C
   // Most routes differ only in hops that give nothing.
   const known = new KeyedCache<string>();
   const setBy = perObject((task: Task) => tableSetBy(project, task));
-  // What other roles work out is mostly known only to a real run, and would set nearly every call apart.
-  const constantsSetBy = perObject((task: Task) => tableOf([...(setBy(task)?.values() ?? [])].filter(({ value }) => !hasTemplates(value))));
+  // Whatever else other roles work out is mostly known only to a real run, and would set nearly every call apart.
+  const constantsSetBy = perObject((task: Task) => {
+    const setter = project.roleOf(task.node.file.path);
+    return tableOf([...(setBy(task)?.values() ?? [])].filter(({ value }) => isConstantIn(setter, value)));
+  });
   const keyOf = ({ role, tasksFrom, hops }: CallSite): string => {
     const given = hops.flatMap((hop) => tablesAt(project, inventory, hop));
     // Some given values win over what tasks set, and others lose.
