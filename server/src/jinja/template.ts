@@ -12,6 +12,9 @@ export class Template {
   ) {}
 }
 
+/** Finds the tags in a text that need not parse. A closer inside a string ends one too early. */
+export const JINJA_TAGS = /\{\{.*?\}\}|\{%.*?%\}|\{#.*?#\}/gs;
+
 export function isTemplated(text: string): boolean {
   return /\{[{%#]/.test(text);
 }

@@ -3,6 +3,7 @@ import { isInside } from '../base/paths';
 import type { SourceFile } from '../base/source';
 import { escapeRegExp } from '../base/words';
 import type { AnyNode } from '../jinja/ast';
+import { JINJA_TAGS } from '../jinja/template';
 import { argumentsOf, stringIn, walk } from '../jinja/walk';
 import { sitesOf, templateFileSite } from '../model/expressions';
 import { itemsIn } from '../model/playbook';
@@ -37,7 +38,7 @@ function termsIn(project: Project, file: SourceFile): string[] {
 
 /** The ends of the paths in a term: `conf/app.ini` in `port file=../conf/app.ini`. A bare word is one only if it is the whole term. */
 function pathsIn(term: string): string[] {
-  const words = term.replace(/\{\{.*?\}\}/g, '*').split(/[\s='"]+/);
+  const words = term.replace(JINJA_TAGS, '*').split(/[\s='"]+/);
   return words
     .filter((word) => words.length === 1 || /[./]/.test(word))
     .map((word) => word.replace(/^([.*]*\/)+|\/+$/g, ''))

@@ -4,7 +4,7 @@ import { wordPattern } from '../../base/words';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { Templar } from '../../jinja/templar';
-import { isTemplated, Template } from '../../jinja/template';
+import { isTemplated, JINJA_TAGS, Template } from '../../jinja/template';
 import { argumentsOf, stringIn, walk } from '../../jinja/walk';
 import { soleExpression, templateFileSite, type ExpressionSite } from '../../model/expressions';
 import { fitsParts, literalParts } from '../../model/name-pattern';
@@ -37,7 +37,7 @@ import { useInPastedCode } from './pasted-code';
 /** Like `literalParts`, for an expression that builds a name. */
 function partsOf(node: Expr): string[] {
   const text = stringIn(node);
-  if (text !== undefined) return text.split(/\{\{.*?\}\}/);
+  if (text !== undefined) return text.split(JINJA_TAGS);
   const format =
     node.kind === 'binary' && node.operator === '%'
       ? node.left

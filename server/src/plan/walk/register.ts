@@ -59,7 +59,8 @@ export function assignResult(host: HostRun, task: Task, frame: Frame, value: Val
   if (task.register) host.state.assign('facts', [{ name: task.register, value, location: task.node.get('register'), secret }], undefined);
 }
 
-export function register(attempt: Attempt): void {
+/** `registered` is what the variable gets, if not the run's own result. */
+export function register(attempt: Attempt, registered?: Value): void {
   const { host, task, run, frame } = attempt;
   // The plan goes on past a failure, and what the task should have set must not fail all over again.
   if (run.fault && run.fault.phase !== 'action' && !frame.rescued && (task.ignoreErrors ?? frame.ignoreErrors) === undefined) {
@@ -77,7 +78,7 @@ export function register(attempt: Attempt): void {
   const goesOn = frame.rescued || (task.ignoreErrors ?? frame.ignoreErrors) !== undefined;
   const result = run.result === undefined && !run.skippedBy && !goesOn ? doubtfulResult(task) : resultOf(attempt);
   if (!run.skippedBy) run.result = result;
-  assignResult(host, task, frame, result);
+  assignResult(host, task, frame, registered ?? result);
   if (!task.loop || run.item === undefined) project(host, task, frame, resultVariables(host, task, result, task.loop && result));
 }
 

@@ -5,6 +5,7 @@ import { sharedName } from '../../jinja/cache';
 import { TemplateError } from '../../jinja/errors';
 import { Template } from '../../jinja/template';
 import { isSameCause, weightier, type Cause } from '../../jinja/unknown';
+import type { Value } from '../../jinja/values';
 import { Dict } from '../../jinja/values';
 import type { Loop, Task } from '../../model/tasks';
 import type { Attempt } from './attempt';
@@ -18,7 +19,7 @@ import type { Frame } from '../scope/frame';
 import type { HostRun } from './host-run';
 import { itemsOfLoop, withControl, type LoopItem } from '../scope/loops';
 import { withVerdict } from './packages';
-import { assignResult, register, registerLoop, withEarlierResult, withOwnResult } from './register';
+import { register, registerLoop, withEarlierResult, withOwnResult } from './register';
 import { ignoresErrors } from './rescue';
 import { skippedLoopResult } from './result-values';
 import { judgeResult } from './results';
@@ -138,13 +139,13 @@ class TaskRunner {
     };
   }
 
-  private finish(attempt: Attempt, input?: Cause): Run {
+  private finish(attempt: Attempt, input?: Cause, registered?: Value): Run {
     const { run, evaluation } = attempt;
     const missing = input ?? evaluation.input;
     if (missing) run.input = missing;
     this.setsElsewhere ||= attempt.setsElsewhere;
     settle(run);
-    register(attempt);
+    register(attempt, registered);
     return run;
   }
 
@@ -175,9 +176,7 @@ class TaskRunner {
     if (whole.run.skippedBy || items.length === 0) {
       whole.run.skippedBy ??= 'empty-loop';
       whole.evaluation.input = undefined;
-      this.finish(whole);
-      if (input) assignResult(this.host, task, frame, skippedLoopResult(task));
-      return [whole.run];
+      return [this.finish(whole, undefined, input && skippedLoopResult(task))];
     }
     return this.runItems(loop, items, input);
   }

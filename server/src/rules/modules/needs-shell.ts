@@ -1,14 +1,13 @@
 import { lacksBuiltinPrograms } from '../../catalog/host-traits';
 import { builtinName, FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
-import { Template } from '../../jinja/template';
+import { JINJA_TAGS, Template } from '../../jinja/template';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { respell } from '../fixes/fix';
 import { scriptVisits } from '../visits/commands';
 import { reportFailure } from '../visits/report';
 import { wantedTasks } from './refusals';
 
-const JINJA = /\{\{[^]*?\}\}|\{%[^]*?%\}|\{#[^]*?#\}/g;
 const QUOTED = /\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"/g;
 /** Not `;` and `<`: `find`, `nft` and others take them as arguments. */
 const OPERATOR = /(?<!\S)(\|\|?|&&|[12&]?>>?(?:&\d|\/\S+)?)(?!\S)/g;
@@ -27,7 +26,7 @@ function commandOf({ args }: Task): string {
 }
 
 /** With a plain word for each template and quoted text. */
-const bareOf = (text: string): string => text.replace(JINJA, 'x').replace(QUOTED, 'x');
+const bareOf = (text: string): string => text.replace(JINJA_TAGS, 'x').replace(QUOTED, 'x');
 
 /** The first operator in a command that matters, or else the first at all. */
 function operatorIn(text: string): string | undefined {

@@ -1,4 +1,5 @@
 import { applyEdits, SourceFile, type Location } from '../../base/source';
+import { JINJA_TAGS } from '../../jinja/template';
 import type { Problem } from '../../plan/query/steps';
 import type { Project } from '../../project/project';
 import { formatScalar } from '../../yaml/edit';
@@ -18,14 +19,12 @@ function valueAt({ file, root }: YamlDocument, problem: YamlProblem): Location {
   return problem.kind === 'syntax' && isScalar ? last : { file, start: problem.start, end: problem.end };
 }
 
-const JINJA_TAG = /\{[{%].*?[}%]\}/gs;
-
 /** In `'a {{ b['c'] }}'` the outer quotes are YAML's, and are no part of the value. Undefined for any other text. */
 function withInnerQuotesEscaped(written: string): string | undefined {
   const [, mark, inner] = /^(['"])(.*)\1$/s.exec(written) ?? [];
-  if (mark === undefined || inner === undefined || inner.replace(JINJA_TAG, '').includes(mark)) return undefined;
+  if (mark === undefined || inner === undefined || inner.replace(JINJA_TAGS, '').includes(mark)) return undefined;
   const escape = (tag: string): string => (mark === "'" ? tag.replaceAll("'", "''") : tag.replace(/(?<!\\)"/g, '\\"'));
-  return mark + inner.replace(JINJA_TAG, escape) + mark;
+  return mark + inner.replace(JINJA_TAGS, escape) + mark;
 }
 
 function quote(document: YamlDocument, problem: YamlProblem): Fix[] {

@@ -1,6 +1,7 @@
 import { cached, perObject } from '../../base/cache';
 import { isInside } from '../../base/paths';
 import type { SourceFile } from '../../base/source';
+import { JINJA_TAGS } from '../../jinja/template';
 import { itemsIn } from '../../model/playbook';
 import { flattenTasks, type Task } from '../../model/tasks';
 import {
@@ -95,7 +96,7 @@ export const constantsIn = perObject((document: YamlDocument): string => {
   const texts = scalarsOf(document.root).flatMap((scalar) => (labels.has(scalar) ? [] : String(scalar.value)));
   return [...tasks.map(({ module }) => module), ...texts]
     .join('\n')
-    .replace(/\{[{%].*?[}%]\}/g, (jinja) => ` ${jinja.match(/'[^']*'|"[^"]*"/g)?.join(' ') ?? ''} `);
+    .replace(JINJA_TAGS, (jinja) => ` ${jinja.match(/'[^']*'|"[^"]*"/g)?.join(' ') ?? ''} `);
 });
 
 const answersOf = perObject<SourceFile, Map<string, boolean>>(() => new Map());
