@@ -73,11 +73,14 @@ export interface ShellScript {
   readonly commands: string[][];
   /** The operators, such as `>>`, `&>` and the `<(` of a process substitution. */
   readonly redirections: string[];
+  /** Each word of `commands` with its quotes. */
+  readonly written: string[];
 }
 
 export function parseShell(text: string): ShellScript {
   const commands: string[][] = [];
   const redirections: string[] = [];
+  const written: string[] = [];
   const delimiters: string[] = [];
   let words: string[] = [];
   for (let index = 0; index < text.length;) {
@@ -99,8 +102,9 @@ export function parseShell(text: string): ShellScript {
     else {
       const { word, end } = readWord(text, index, true);
       words.push(word);
+      written.push(text.slice(index, end));
       index = end;
     }
   }
-  return { commands: words.length > 0 ? [...commands, words] : commands, redirections };
+  return { commands: words.length > 0 ? [...commands, words] : commands, redirections, written };
 }

@@ -65,6 +65,45 @@ describe('needs-bash', () => {
   });
 
   test.each([
+    ['rm -f /etc/ssl/*.{crt,key}', '{crt,key}'],
+    ['for n in {1..3}; do ls; done', '{1..3}'],
+    ['test "$a" == b', '=='],
+    ['ls "${a//b/c}"', '${a//b/c}'],
+    ['function a { ls; }', 'function'],
+    ['echo -e "a" | chpasswd', 'echo -e'],
+  ])('knows what dash lacks in %s', (script, bashism) =>
+    check(`- shell: |\n    ${script}`, hosts, [{ hosts: ['debian-12', 'debian-13'], message: `\`${bashism}\`` }]),
+  );
+
+  test('reads a cron job, unless the crontab may name a shell', () => {
+    const job = '- cron: { name: a, job: source /etc/a && ls }';
+    check(job, hosts, [{ hosts: ['debian-12', 'debian-13'], message: '`SHELL`' }]);
+    check(`- cron: { name: SHELL, env: true, job: /bin/bash }\n${job}`, hosts, []);
+    check('- cron: { name: a, job: ls &> /dev/null }', hosts, []);
+  });
+
+  describe('in a file', () => {
+    const script = (folder: string, text = 'source /etc/a') => `\n#- ${folder}/a.sh\n#!/bin/sh\n${text}\n`;
+    const renders = '- template: { src: a.sh, dest: /usr/local/bin/a }';
+
+    test.each([
+      `- script: a.sh${script('files')}`,
+      `- copy: { src: a.sh, dest: /etc/cron.daily/a }${script('files')}`,
+      renders + script('templates'),
+    ])('that /bin/sh is to run (%#)', (role) => check(role, hosts, [{ hosts: ['debian-12', 'debian-13'], fixed: '#!/bin/bash\n' }]));
+
+    test.each([
+      `- script: a.sh executable=/bin/bash${script('files')}`,
+      `- copy: { src: a.sh, dest: /srv/container/a.sh }${script('files')}`,
+      `${renders}\n- command: bash /usr/local/bin/a${script('templates')}`,
+      renders + script('templates', "{% if ansible_os_family == 'RedHat' %}\nsource /etc/a\n{% endif %}\nls {{ {1: a, 2: b} }}"),
+    ])('that it is not, or that has none there (%#)', (role) => check(role, hosts, []));
+  });
+
+  test.each([
+    `- shell: |\n    awk '{print $1,$2}' a "{a,b}" \\{a,b\\} '\${a/b}' \${a:-/b,c} \${a%/*}`,
+    '- shell: find / -exec ls {} +',
+    '- shell: echo -e "done"',
     '- shell: ls 2>&1 > a & echo "&>"',
     '- shell: |\n    cat > a <<END\n    b &> c\n    END',
     '- shell: source a executable=/bin/bash',

@@ -1,48 +1,38 @@
-import { parseShell } from '../../base/shell';
-import { majorVersionOf, type Host } from '../../catalog/hosts';
+import { baseName } from '../../base/paths';
+import type { Location } from '../../base/source';
+import { escapeRegExp } from '../../base/words';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { mapOf } from '../../model/values';
-import { hasEffect } from '../../plan/query/effects';
+import { argumentTexts, hasEffect } from '../../plan/query/effects';
+import { writtenBy, type Line } from '../../plan/query/files';
+import { sourceOf } from '../../plan/query/sources';
 import { addEntry } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
 import { isWrittenIn } from '../fixes/task-edits';
+import { actsHere, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument } from '../visits/arguments';
 import { scriptOf, scriptVisits } from '../visits/commands';
+import { wantedVisits } from '../visits/peers';
 import { reportAt } from '../visits/report';
+import { bashismIn, MAY_HAVE_BASHISM } from './bashisms';
 
-/** Debian 12's dash 0.5.12-2 refuses it. That Debian 13 and Ubuntu 24.10 are the first to take it is model-labelled. */
-function lacksPipefail(host: Host): boolean {
-  return host.facts.distribution === 'Ubuntu'
-    ? majorVersionOf(host) <= 24
-    : host.facts.distribution === 'Debian' && majorVersionOf(host) <= 12;
-}
-
-/** The first thing in a script that this host's dash does not know. */
-function bashismIn(script: string, host: Host): string | undefined {
-  // A script that catches a failure, or asks which shell it is in, may have thought of this.
-  if (/\bBASH|\(\s*set -\w*o pipefail|pipefail\s*(2>|\|\|)/.test(script)) return undefined;
-  const { commands, redirections } = parseShell(script);
-  for (const command of commands) {
-    const words = command.slice(command.findIndex((word) => !/^(if|then|elif|else|while|do|!)$/.test(word)));
-    const [program = ''] = words;
-    if (/^(grep|test|case|\[)$/.test(program) && words.some((word) => word.includes('bash'))) return undefined;
-    if (program === 'set' && words.includes('pipefail') && lacksPipefail(host)) return 'set -o pipefail';
-    if (/^(source|\[\[|pushd|shopt|declare)$/.test(program) && words.length > 1) return program;
-  }
-  // dash 0.5.12 refuses the others, and takes `&>` for `&`: the command then runs in the background, and always succeeds.
-  return redirections.find((operator) => /^(&>>?|<<<|[<>]\()$/.test(operator));
+function hasDash({ plan, step, run }: Visit): boolean {
+  return (
+    plan.host.facts.os_family === 'Debian' &&
+    run.delegate === undefined &&
+    !hasEffect(step.before, 'file', ({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') &&
+    !hasEffect(step.before, 'program', ({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))
+  );
 }
 
 function hasOtherShell({ project }: RuleContext, { step, run }: Visit): boolean {
   return (
     run.args?.has('executable') === true ||
     step.task.computedArgs.length > 0 ||
-    run.delegate !== undefined ||
     ['ansible_shell_executable', 'ansible_shell_type'].some((name) => run.scope.defines(name)) ||
-    project.ansibleConfig?.executable !== undefined ||
-    hasEffect(step.before, 'file', ({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') ||
-    hasEffect(step.before, 'program', ({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))
+    project.ansibleConfig?.executable !== undefined
   );
 }
 
@@ -54,11 +44,59 @@ function bashFix({ node, module }: Task): Fix[] {
   return [fixIn(node, 'Run the script with `/bin/bash`', false, edits)];
 }
 
+function report(context: RuleContext, visit: Visit, bashism: string, location: Location, way: string, fixes?: () => Fix[]): void {
+  if (!hasDash(visit)) return;
+  const message = (hosts: string): string => `\`${bashism}\` does not work on ${hosts}, where /bin/sh is dash. ${way}.`;
+  reportAt(context, visit, { key: bashism, location, severity: 'warning', message, fixes });
+}
+
+function checkShell(context: RuleContext, visit: Visit): void {
+  const { plan, step } = visit;
+  const bashism = step.module === 'shell' ? bashismIn(scriptOf(visit), plan.host) : undefined;
+  if (bashism === undefined || hasOtherShell(context, visit)) return;
+  const { arguments: written, moduleLocation } = step.task;
+  const location = (written.get(FREE_FORM) ?? written.get('cmd'))?.key ?? moduleLocation;
+  report(context, visit, bashism, location, 'Add `executable: /bin/bash`', () => bashFix(step.task));
+}
+
+function checkCronJob(context: RuleContext, visit: Visit): void {
+  const { plan, step, run } = visit;
+  const [job = ''] = isRemoval(visit) || mayBeOn(run, 'env') ? [] : argumentTexts(step, run, 'job');
+  const bashism = bashismIn(job, plan.host);
+  // With `&>` the job still runs, and only its output goes astray.
+  if (bashism === undefined || bashism.startsWith('&>') || context.documents.some(({ file }) => /\bSHELL\b/.test(file.text))) return;
+  report(context, visit, bashism, placeOfArgument(step, 'job'), 'Set `SHELL` for cron, or run the job with `bash -c`');
+}
+
+const SHEBANG = /^#! ?(\/usr)?\/bin\/sh\b/;
+/** Where a file is a program of the host. Elsewhere it may be for a container, or be read by another script. */
+const RUN_FROM = /\/s?bin\/|^\/etc\/(cron\.\w+|network|letsencrypt|update-motd\.d)\//;
+
+const withoutGaps = ({ text, gaps }: Line): string => gaps.reduce((each, { marker }) => each.replace(marker, 'x'), text);
+
+/** A script that `script` runs, or that is copied or rendered to be run. */
+function checkScriptFile(context: RuleContext, visit: Visit): void {
+  const { plan, step, run } = visit;
+  const dest = textArgument(run, ...PATH_KEYS) ?? '';
+  const isRun = step.module === 'script' ? !run.args?.has('executable') : RUN_FROM.test(dest);
+  const file = isRun ? context.project.read(sourceOf(step, run)?.path ?? '') : undefined;
+  const [shebang] = SHEBANG.exec(file?.text ?? '') ?? [];
+  if (!file || shebang === undefined || !MAY_HAVE_BASHISM.test(file.text)) return;
+  const lines = step.module === 'template' ? writtenBy(step, run)?.written.lines.filter(({ certain }) => certain) : undefined;
+  const bashism = bashismIn(lines?.map(withoutGaps).join('') ?? file.text, plan.host);
+  const byBash = new RegExp(`\\bbash +\\S*${escapeRegExp(baseName(dest))}`);
+  if (bashism === undefined || (dest !== '' && context.documents.some((each) => byBash.test(each.file.text)))) return;
+  const first = { file, start: 0, end: shebang.length };
+  report(context, visit, bashism, placeOfArgument(step, 'src', FREE_FORM, 'cmd'), 'Start the script with `#!/bin/bash`', () =>
+    replaceWith(first, '#!/bin/bash'),
+  );
+}
+
 export const needsBash: Rule = {
   id: 'needs-bash',
   manual: {
-    summary: 'A `shell` task that uses `set -o pipefail`, `source`, `[[`, `&>` or `<<<` where `/bin/sh` is dash.',
-    why: '`shell` runs `/bin/sh`, which is bash on Red Hat and SUSE hosts, but dash on Debian and Ubuntu. The fix names bash as the `executable`.',
+    summary: 'A `shell` task, cron job or `#!/bin/sh` script with what only bash has, where `/bin/sh` is dash.',
+    why: '`shell` runs `/bin/sh`, which is bash on Red Hat and SUSE hosts, but dash on Debian and Ubuntu. dash lacks `source`, `[[`, `==` in a test, `&>`, `<<<`, `{a,b}`, `${a/b/c}` and `echo -e`, and older ones `set -o pipefail`. The fix names bash as the `executable`, or in the script’s first line.',
     falseAlarms: 'Hosts on which `/bin/sh` has been pointed at bash, or for which the inventory sets `ansible_shell_executable`.',
     bad: `
       - name: Count the users
@@ -71,19 +109,10 @@ export const needsBash: Rule = {
     scenario: { hosts: ['debian-12', 'rocky-9'] },
   },
   check(context) {
-    for (const visit of scriptVisits(context, /pipefail|source|\[\[|pushd|shopt|declare|&>|<<<|[<>]\(/)) {
-      const { step } = visit;
-      const { host } = visit.plan;
-      const bashism = step.module === 'shell' && host.facts.os_family === 'Debian' ? bashismIn(scriptOf(visit), host) : undefined;
-      if (bashism === undefined || hasOtherShell(context, visit)) continue;
-      const { arguments: written, moduleLocation } = step.task;
-      reportAt(context, visit, {
-        key: bashism,
-        location: (written.get(FREE_FORM) ?? written.get('cmd'))?.key ?? moduleLocation,
-        severity: 'warning',
-        message: (hosts) => `\`${bashism}\` does not work on ${hosts}, where /bin/sh is dash. Add \`executable: /bin/bash\`.`,
-        fixes: () => bashFix(step.task),
-      });
-    }
+    const isDebian = ({ plan }: Visit): boolean => plan.host.facts.os_family === 'Debian';
+    for (const visit of scriptVisits(context, MAY_HAVE_BASHISM).filter(isDebian)) checkShell(context, visit);
+    for (const visit of wantedVisits(context, 'cron', 'script', 'copy', 'template').filter((each) => isDebian(each) && actsHere(each)))
+      if (visit.step.module === 'cron') checkCronJob(context, visit);
+      else checkScriptFile(context, visit);
   },
 };

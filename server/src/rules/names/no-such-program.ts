@@ -1,6 +1,7 @@
 import { joined } from '../../base/lists';
 import { baseName } from '../../base/paths';
 import { shellWords } from '../../base/shell';
+import { isCalledAlike } from '../../catalog/names/same-arguments';
 import { mayBeNamed, type Effect } from '../../plan/query/effects';
 import { expandQuietly } from '../../plan/query/scope';
 import { COMMAND_MODULES } from '../../plan/query/steps';
@@ -101,6 +102,7 @@ export const noSuchProgram: Rule = {
       return {
         outcome: isFatal ? 'Fails' : 'Does not work',
         lack: `there is no program \`${use.name}\``,
+        instead: use.status.instead.find((other) => isCalledAlike(use.name, other, false)),
         ...installOr(context, use, 'skip the task there'),
         atMost: isFatal ? 'error' : 'warning',
       };

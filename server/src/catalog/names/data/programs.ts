@@ -122,6 +122,8 @@ unbound-anchor  in debian<=11 ubuntu<=22.04 rpm  no debian>=12 from unbound-anch
 systemd-repart  in debian=12  no debian>=13 from systemd-repart  @debs
 resolvectl  in debian=11 ubuntu fedora arch  no debian>=12 from systemd-resolved  no alpine bsd  @contents
 dhclient  in debian<=12 ubuntu<=22.04 el<=8  no debian>=13 ubuntu>=24.04 from isc-dhcp-client  no el>=10  @model
+getent  in most freebsd  no macos  @model
+nproc  in most  no macos {use \`sysctl -n hw.ncpu\`}  @model
 ip,ss  in deb rpm arch  no bsd  @contents
 modprobe,lsmod  in most  no bsd  @contents
 ifconfig,netstat  in deb rpm from net-tools  @contents
