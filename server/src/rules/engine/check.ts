@@ -3,6 +3,8 @@ import { baseName } from '../../base/paths';
 import { encloses } from '../../base/source';
 import { semanticsFor, withTemplating } from '../../catalog/semantics';
 import { finish, type Analysis } from '../../plan/query/analysis';
+import { writtenBy } from '../../plan/query/files';
+import { renderingFault, sourceOf } from '../../plan/query/sources';
 import { projectFor, type Project } from '../../project/project';
 import type { Role } from '../../project/role';
 import type { Workspace } from '../../project/workspace';
@@ -11,6 +13,8 @@ import { isRendered } from '../../semantic/rendered-templates';
 import { ansibleOfFile } from '../../semantic/targets';
 import type { YamlDocument } from '../../yaml/nodes';
 import { RULES } from '../registry';
+import { mayHoldConfig } from '../settings/config-files';
+import { textArgument } from '../visits/arguments';
 import { configuredBaseline, notInBaseline } from './baseline';
 import { RuleContext, type Extent } from './context';
 import type { Coverage } from './coverage';
@@ -92,12 +96,25 @@ function breakingTheCall({ setup: { callSite }, context }: Analysis, findings: r
   );
 }
 
+/** A rule cannot pause, and the template that is being edited may have to be rendered for hundreds of plans. So that is done first. */
+function* rendering(context: RuleContext, template: string): Generator<void> {
+  for (const { step, run } of context.visitsTo('template')) {
+    if (sourceOf(step, run)?.path !== template) continue;
+    renderingFault(step, run);
+    // The rules read the lines of such a file too.
+    if (mayHoldConfig(textArgument(run, 'dest') ?? '')) void writtenBy(step, run)?.written;
+    yield;
+  }
+}
+
 /** Yields between hosts and between rules, so that a caller can answer other requests, or give up. */
 export function* checking(analysis: Analysis, options: CheckOptions = {}): Generator<void, MaskedFinding[]> {
   yield* analysis.work(!options.defaultsOnly);
   const { setup } = analysis;
   const context = new RuleContext(analysis, options);
   const { files } = context;
+  const edited = context.templates.find(({ path }) => path === options.only);
+  if (edited) yield* rendering(context, edited.path);
   // A rule that is off still runs, or a fallback would report what it finds under another name.
   for (const rule of RULES) {
     if (rule.checkFile) for (const file of files) guarded(rule, options, () => applyToFile(rule, setup, file, context.findings));
