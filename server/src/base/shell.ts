@@ -68,6 +68,9 @@ function skipHereDocument(text: string, start: number, delimiter: string): numbe
   return text.length;
 }
 
+/** An escaped character, or a text in quotes. */
+export const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
+
 export interface ShellScript {
   /** The words of each simple command, without quotes, comments, redirections and here-documents. */
   readonly commands: string[][];

@@ -1,4 +1,4 @@
-import { parseShell } from '../../base/shell';
+import { parseShell, QUOTED } from '../../base/shell';
 import { majorVersionOf, type Host } from '../../catalog/hosts';
 
 // What bash has and dash lacks. Each was tried on the dash of Debian 11 to 13.
@@ -23,8 +23,6 @@ function inCommand([program = '', ...words]: readonly string[], host: Host): str
   if ((program === '[' || program === 'test') && words.includes('==')) return '==';
   return undefined;
 }
-
-const QUOTED = /\\.|'[^']*'|"(?:[^"\\]|\\.)*"/gs;
 
 function inWord(written: string): string | undefined {
   // A command inside `$( )` has quotes of its own.

@@ -1,3 +1,4 @@
+import { QUOTED } from '../../base/shell';
 import { lacksBuiltinPrograms } from '../../catalog/host-traits';
 import { builtinName, FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
@@ -8,7 +9,6 @@ import { scriptVisits } from '../visits/commands';
 import { reportFailure } from '../visits/report';
 import { wantedTasks } from './refusals';
 
-const QUOTED = /\\[^]|'[^']*'|"(?:[^"\\]|\\[^])*"/g;
 /** Not `;` and `<`: `find`, `nft` and others take them as arguments. */
 const OPERATOR = /(?<!\S)(\|\|?|&&|[12&]?>>?(?:&\d|\/\S+)?)(?!\S)/g;
 /** These hand their arguments to a shell, or take such signs themselves. */
