@@ -17,6 +17,7 @@ export type TestScenario = Scenario & { path?: string };
 
 /** A string stands for `{ at }`. What is left out is not compared. */
 export interface Expected {
+  rule?: string;
   /** The text that is underlined. */
   at?: string;
   severity?: Severity;
@@ -110,12 +111,15 @@ function proveFix(
   }
 }
 
-function compare(files: Files, finding: Finding, { at, severity, hosts, message, fixed, safe }: Expected) {
+function compare(files: Files, finding: Finding, { rule, at, severity, hosts, message, fixed, safe, ...rest }: Expected) {
+  // Tests are not type-checked, and a misspelt key would assert nothing.
+  expect(Object.keys(rest).filter((key) => key !== 'changesOtherHosts')).toEqual([]);
   const {
     location,
     fixes: [fix],
   } = finding;
   const lf = (text: string) => text.replaceAll('\r\n', '\n');
+  if (rule) expect(finding.rule, show(finding)).toBe(rule);
   if (at !== undefined) expect(lf(location.file.slice(location)), show(finding)).toBe(at);
   if (severity) expect(finding.severity, show(finding)).toBe(severity);
   if (hosts) expect(finding.hosts.toSorted(), show(finding)).toEqual(hosts.toSorted());

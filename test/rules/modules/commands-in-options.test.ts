@@ -15,6 +15,9 @@ describe('a `%` in a cron job', () => {
     ["curl -w '%{http_code}' localhost", "'\\%{http_code}'"],
   ])('cuts %s, but not on Alpine', (text, fixed) => check(job(text), hosts, [{ hosts: ['debian-12'], fixed, changesOtherHosts: true }]));
 
+  test('is said to work on no host, and not on only some', () =>
+    check(job('date +%F'), on('debian-12', 'debian-13', 'rocky-9', 'fedora-43'), [{ message: 'Does not work on any host:' }]));
+
   test('gets no fix where Jinja has one too', () => check(job('"sleep {{ 70 % 60 }}; date +%F"'), hosts, [{ fixed: false }]));
 
   test.each([

@@ -28,6 +28,9 @@ export function wordHosts(ids: readonly string[], among: readonly Host[], allowE
   return ids.map((id) => HOSTS.find((host) => host.id === id)?.title ?? id).join(', ');
 }
 
+/** The wording of hosts for a sentence with a negation: "not on every host" would read as "on some". */
+export const negated = (hosts: string): string => hosts.replace(/^every /, 'any ');
+
 /** Empty, or starts with a space. */
 export function wordAssumptions(assumptions: readonly Assumption[]): string {
   const named = assumptions.slice(0, MAX_NAMED).map(describeAssumption);

@@ -9,6 +9,7 @@ import { writtenBy, type Line } from '../../plan/query/files';
 import { sourceOf } from '../../plan/query/sources';
 import { addEntry } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
+import { negated } from '../engine/host-wording';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
 import { isWrittenIn } from '../fixes/task-edits';
@@ -46,7 +47,7 @@ function bashFix({ node, module }: Task): Fix[] {
 
 function report(context: RuleContext, visit: Visit, bashism: string, location: Location, way: string, fixes?: () => Fix[]): void {
   if (!hasDash(visit)) return;
-  const message = (hosts: string): string => `\`${bashism}\` does not work on ${hosts}, where /bin/sh is dash. ${way}.`;
+  const message = (hosts: string): string => `\`${bashism}\` does not work on ${negated(hosts)}, where /bin/sh is dash. ${way}.`;
   reportAt(context, visit, { key: bashism, location, severity: 'warning', message, fixes });
 }
 

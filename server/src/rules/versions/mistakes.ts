@@ -5,6 +5,7 @@ import { contains } from '../../jinja/compare';
 import { TemplateError } from '../../jinja/errors';
 import { Dict, type Value } from '../../jinja/values';
 import type { HostPlan } from '../../plan/query/steps';
+import { negated } from '../engine/host-wording';
 import type { Related } from '../engine/rule';
 import { valueAt, type ExpressionIndex, type ExpressionReport } from '../expressions/expression-index';
 import { placeOf, type Literal } from '../expressions/literals';
@@ -108,7 +109,7 @@ function wordEffect({ test, fails }: Mistake, hosts: string, hits: readonly Site
   const [first] = hits;
   if (!first) return '';
   if (fails) return ` It fails on ${hosts}.`;
-  if (test.relation === 'key') return ` The entry is not found on ${hosts}.`;
+  if (test.relation === 'key') return ` The entry is not found on ${negated(hosts)}.`;
   const outcomes = new Set(hits.map(({ plan }) => meantOn(plan, test) === test.negated));
   const [outcome] = outcomes;
   return outcomes.size > 1

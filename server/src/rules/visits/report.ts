@@ -5,6 +5,7 @@ import { mapOf } from '../../model/values';
 import { mayBeReached } from '../../plan/query/reach';
 import { trailOf } from '../../plan/query/scope';
 import type { HostReport } from '../engine/host-report';
+import { negated } from '../engine/host-wording';
 import type { RuleContext, Severity, Visit } from '../engine/rule';
 import { failsWheneverRun } from './faults';
 import { skipFix, type Skipping } from '../fixes/guards';
@@ -47,11 +48,13 @@ export function reportFailure<V extends Visit>(
   why: string | ((all: readonly V[]) => string),
   { outcome = 'Fails', skip, fixes, ...more }: Failure<V> = {},
 ): void {
+  const isNegative = /\bnot?\b/.test(outcome);
   reportAt(context, visit, {
     key: `${outcome} ${typeof why === 'string' ? why : ''}`,
     location: visit.step.task.moduleLocation,
     severity,
-    message: (hosts, all) => asSentence(`${outcome} on ${hosts}: ${typeof why === 'string' ? why : why(all)}`),
+    message: (hosts, all) =>
+      asSentence(`${outcome} on ${isNegative ? negated(hosts) : hosts}: ${typeof why === 'string' ? why : why(all)}`),
     fixes: (all) => [...(fixes?.(all) ?? []), ...(skip ? skipFix(context, all, skip) : [])],
     ...more,
   });
