@@ -42,6 +42,7 @@ describe('unknown-os-name', () => {
   test.each([
     ["ansible_os_family == 'Ubuntu'", "ansible_distribution == 'Ubuntu'"],
     ["ansible_facts['distribution'] == 'Suse'", "ansible_facts['os_family'] == 'Suse'"],
+    ["ansible_selinux.status == 'enforcing'", "ansible_selinux.mode | default('') == 'enforcing'"],
     ["ansible_os_family == 'Linux'", "ansible_system == 'Linux'"],
     ["ansible_distribution_version == 'noble'", "ansible_distribution_release == 'noble'"],
     ["ansible_distribution_release == '24.04'", "ansible_distribution_version == '24.04'"],
@@ -49,10 +50,13 @@ describe('unknown-os-name', () => {
     check(when(condition), usual, [{ severity: 'error', fixed, safe: false, changesOtherHosts: true }]);
   });
 
+  test('does not take `permissive` to mean `enabled`', () => {
+    check(when("ansible_selinux.status in ['permissive']"), usual, [{ fixed: false }]);
+  });
+
   test.each([
     "ansible_architecture == 'amd64'",
     "ansible_system == 'linux'",
-    "ansible_selinux.status == 'enforcing'",
     "ansible_service_mgr == 'systemctl'",
     "ansible_distribution is match('^(Debian|centos)$')",
     "ansible_pkg_mgr == 'ipkg'",

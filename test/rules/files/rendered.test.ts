@@ -76,6 +76,13 @@ describe('a setting whose line ends in a tag', () => {
     check('- template: { src: a.j2, dest: /a, trim_blocks: false }\n#- templates/a.j2\na={% if true %}1{% endif %}\nb=2', debian, []));
 });
 
+describe('a file that is copied as it is', () => {
+  const copies = (text: string) => `- copy: { src: daemon.json, dest: /etc/docker/ }\n#- files/daemon.json\n${text}`;
+
+  test('must parse too', () => check(copies('{\n  "debug": true,\n}'), debian, [{ at: '"debug": true,' }]));
+  test('is left alone if it is long', () => check(copies(`{\n${'  "debug": true,\n'.repeat(2000)}}`), debian, []));
+});
+
 describe('a unit’s setting under another section', () => {
   const unit = (text: string) => writes('/etc/systemd/system/a.service', `[Unit]\nDescription=a\n${text}`);
 

@@ -90,6 +90,7 @@ describe('needs-bash', () => {
       `- script: a.sh${script('files')}`,
       `- copy: { src: a.sh, dest: /etc/cron.daily/a }${script('files')}`,
       renders + script('templates'),
+      '- copy:\n    dest: /usr/local/bin/a\n    content: |\n      #!/bin/sh\n      source {{ file }}\n',
     ])('that /bin/sh is to run (%#)', (role) => check(role, hosts, [{ hosts: ['debian-12', 'debian-13'], fixed: '#!/bin/bash\n' }]));
 
     test.each([

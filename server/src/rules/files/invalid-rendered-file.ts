@@ -15,6 +15,9 @@ import { faultOfUnitTemplate } from './unit-format';
 
 const MAX_QUOTED_LENGTH = 80;
 
+/** A longer file that is copied as it is comes from a tool, such as a dashboard, and takes long to parse. */
+const MAX_COPIED_LENGTH = 20_000;
+
 /** Stands for an unknown value: it is valid in each format, in quotes and out of them. */
 const ANY_VALUE = '1';
 
@@ -60,7 +63,7 @@ export const invalidRenderedFile: Rule = {
     why:
       'Ansible writes whatever a template gives, and the program that reads the file fails later. A branch that only some hosts take can leave ' +
       'a comma too many, and `{{ list }}` prints Python, not JSON. A YAML key that stands twice counts, and so does a ' +
-      'service’s command with a `\\` too few or too many, or its setting under another section. The format is told by `dest`. `rolecast render` shows the file.\n\n' +
+      'service’s command with a `\\` too few or too many, or its setting under another section. The format is told by `dest`. A file that is copied as it is counts up to 20,000 characters. `rolecast render` shows the file.\n\n' +
       'Jinja drops the line break after a `{% %}` tag. So in a template of any format, a setting whose line ends in one runs into the next setting. The fix keeps the break.',
     falseAlarms: 'A program that reads a looser dialect, or a file that is only a part of what the program reads.',
     bad: `
@@ -104,7 +107,8 @@ export const invalidRenderedFile: Rule = {
       const named = typeof dest === 'string' ? formatOf(dest) : undefined;
       if (named && isSound(named, renderedText(step, run))) continue;
       const mayHaveFormat = typeof dest !== 'string' || dest.endsWith('/') || named !== undefined;
-      const file = mayHaveFormat && (step.module === 'template' || run.args?.has('content')) ? writtenBy(step, run) : undefined;
+      const file = mayHaveFormat ? writtenBy(step, run) : undefined;
+      if (file?.base === 'copy' && (file.source?.text.length ?? 0) > MAX_COPIED_LENGTH) continue;
       const format = file && formatOf(file.dest);
       const fault = format && cached(faultsOf(file.written), format, () => findFault(file.written, format));
       // A later task may finish the file.

@@ -75,21 +75,24 @@ const RUN_FROM = /\/s?bin\/|^\/etc\/(cron\.\w+|network|letsencrypt|update-motd\.
 
 const withoutGaps = ({ text, gaps }: Line): string => gaps.reduce((each, { marker }) => each.replace(marker, 'x'), text);
 
-/** A script that `script` runs, or that is copied or rendered to be run. */
+/** A script that `script` runs, or that is written to be run. */
 function checkScriptFile(context: RuleContext, visit: Visit): void {
   const { plan, step, run } = visit;
   const dest = textArgument(run, ...PATH_KEYS) ?? '';
-  const isRun = step.module === 'script' ? !run.args?.has('executable') : RUN_FROM.test(dest);
-  const file = isRun ? context.project.read(sourceOf(step, run)?.path ?? '') : undefined;
-  const [shebang] = SHEBANG.exec(file?.text ?? '') ?? [];
-  if (!file || shebang === undefined || !MAY_HAVE_BASHISM.test(file.text)) return;
-  const lines = step.module === 'template' ? writtenBy(step, run)?.written.lines.filter(({ certain }) => certain) : undefined;
-  const bashism = bashismIn(lines?.map(withoutGaps).join('') ?? file.text, plan.host);
+  if (step.module === 'script' ? run.args?.has('executable') : !RUN_FROM.test(dest)) return;
+  const file = context.project.read(sourceOf(step, run)?.path ?? '');
+  const source = file?.text ?? argumentTexts(step, run, 'content')[0] ?? '';
+  const [shebang] = SHEBANG.exec(source) ?? [];
+  if (shebang === undefined || !MAY_HAVE_BASHISM.test(source)) return;
+  const lines = step.module === 'script' ? undefined : writtenBy(step, run)?.written.lines.filter(({ certain }) => certain);
+  const bashism = bashismIn(lines?.map(withoutGaps).join('') ?? source, plan.host);
   const byBash = new RegExp(`\\bbash +\\S*${escapeRegExp(baseName(dest))}`);
   if (bashism === undefined || (dest !== '' && context.documents.some((each) => byBash.test(each.file.text)))) return;
-  const first = { file, start: 0, end: shebang.length };
-  report(context, visit, bashism, placeOfArgument(step, 'src', FREE_FORM, 'cmd'), 'Start the script with `#!/bin/bash`', () =>
-    replaceWith(first, '#!/bin/bash'),
+  const location = placeOfArgument(step, 'src', 'content', FREE_FORM, 'cmd');
+  const holder = file ? { file, start: 0, end: shebang.length } : location;
+  const at = holder.file.slice(holder).indexOf(shebang);
+  report(context, visit, bashism, location, 'Start the script with `#!/bin/bash`', () =>
+    at < 0 ? [] : replaceWith({ file: holder.file, start: holder.start + at, end: holder.start + at + shebang.length }, '#!/bin/bash'),
   );
 }
 

@@ -94,14 +94,15 @@ function explanation({ fact, literal: { text }, conversions, wrong: { kind, righ
 
 /** Asks the fact that has the value, where the comparison is all in one place and about nothing else. */
 function askOtherFact({ comparison, fact, conversions, literal, wrong: { home } }: Wrong): Fix[] {
-  // `mode` is undefined where SELinux is disabled.
-  if (!home || home.fact === 'selinux.mode' || comparison?.relation !== '==') return [];
+  if (!home || comparison?.relation !== '==') return [];
   const { expr, subject, other, negated, use } = comparison;
   if (expr.node.kind !== 'compare' || use.origin.site !== expr.site) return [];
   const [from, to] = [fact, home.fact].map((each) => each.replace('selinux.', ''));
   const asked = subject.source.replace(new RegExp(`${from ?? ''}(?!\\w)`), to ?? '');
   if (!isSubexpression(literal.written) || literal.written.node !== other.node || asked === subject.source) return [];
-  const text = `${asked} ${negated ? '!=' : '=='} ${expr.quoted(converted(home.value, conversions))}`;
+  // `mode` is undefined where SELinux is disabled.
+  const fallback = home.fact === 'selinux.mode' ? ` | default(${expr.quoted('')})` : '';
+  const text = `${asked}${fallback} ${negated ? '!=' : '=='} ${expr.quoted(converted(home.value, conversions))}`;
   return expr.replace(`Ask \`ansible_${home.fact}\``, text);
 }
 

@@ -37,7 +37,9 @@ const OF_OTHER_FACTS: readonly (readonly [fact: string, home: string, values: st
   ['distribution', 'system', 'Linux'],
   ['system', 'os_family', 'Debian RedHat Suse'],
   ['system', 'distribution', 'Ubuntu CentOS Fedora'],
-  ['selinux.status', 'selinux.mode', 'enforcing permissive', 'enabled'],
+  ['selinux.status', 'selinux.mode', 'enforcing', 'enabled'],
+  // `enabled` would take in the hosts that enforce.
+  ['selinux.status', 'selinux.mode', 'permissive'],
 ];
 
 function inOtherFact(fact: string, text: string): WrongName | undefined {
