@@ -1,4 +1,5 @@
 import { FACT_DOCS } from '../catalog/facts';
+import { accessPath } from '../jinja/access-paths';
 import type { AnyNode, Expr } from '../jinja/ast';
 import { TemplateError } from '../jinja/errors';
 import { Template } from '../jinja/template';
@@ -17,19 +18,9 @@ import { maskedValue, secretsBehind } from '../plan/query/secrets';
 export const MAX_ITEMS = 6;
 const OF_THE_TEMPLATE = new Unknown({ kind: 'unmodelled', text: 'the rest of the template' });
 
-/** `a.b['c'][x]` is `a`, `b`, `c`, `*`. Empty for what does not start from a variable. */
-export function accessPath(node: Expr): string[] {
-  if (node.kind === 'name') return [node.name];
-  if (node.kind !== 'attribute' && node.kind !== 'item') return [];
-  const path = accessPath(node.object);
-  const key =
-    node.kind === 'attribute' ? node.name : node.index.kind === 'literal' && typeof node.index.value === 'string' ? node.index.value : '*';
-  return path.length > 0 ? [...path, key] : [];
-}
-
 /** The fact that an expression reads, in any spelling: `os_family`, `selinux.status`; `''` for `ansible_facts` itself. */
 export function factOf(node: Expr): string | undefined {
-  const path = accessPath(node);
+  const path = accessPath(node) ?? [];
   const [root = '', ...keys] = path[0] === 'hostvars' ? path.slice(2) : path;
   if (root === 'ansible_facts') return keys.join('.');
   const name = root.replace(/^ansible_/, '');

@@ -1,11 +1,11 @@
 import { moduleName } from '../catalog/module-names';
 import { resultFields, type ResultField } from '../catalog/results';
+import { accessPath } from '../jinja/access-paths';
 import type { Expr } from '../jinja/ast';
 import { Template } from '../jinja/template';
 import { soleExpression } from '../model/expressions';
 import { itemsIn } from '../model/playbook';
 import { flattenTasks, tasksOf, type Task } from '../model/tasks';
-import { accessPath } from './expression-values';
 import type { Surroundings } from './surroundings';
 
 // What the text says of the results that tasks register.
@@ -40,8 +40,8 @@ const LOOP_ITEM: ResultField = { doc: 'The item of the loop that this is the res
 export function registeredAt(around: Surroundings, node: Expr): Registered | undefined {
   const loop = around.task?.loop;
   const looped = loop?.value instanceof Template ? soleExpression(loop.value, false) : undefined;
-  const own = accessPath(node);
-  const [name, ...keys] = looped && own[0] === loop?.variable ? [...accessPath(looped), '*', ...own.slice(1)] : own;
+  const own = accessPath(node) ?? [];
+  const [name, ...keys] = looped && own[0] === loop?.variable ? [...(accessPath(looped) ?? []), '*', ...own.slice(1)] : own;
   const task = registeringTasks(around).find(({ register }) => register === name);
   if (!task) return undefined;
   const ofModule = resultFields(moduleName(task.module, around.setup.semantics));

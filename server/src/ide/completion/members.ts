@@ -1,5 +1,6 @@
 import { cached } from '../../base/cache';
 import { FACT_DOCS } from '../../catalog/facts';
+import { accessPath } from '../../jinja/access-paths';
 import type { Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { methodsOf } from '../../jinja/methods/methods';
@@ -8,7 +9,7 @@ import { Unknown } from '../../jinja/unknown';
 import { Dict, isMarker, type Value } from '../../jinja/values';
 import { showValue } from '../../plan/query/clauses';
 import type { Viewpoint } from '../../plan/query/scopes-at';
-import { accessPath, factOf, isHidden, membersOf, shownValue } from '../expression-values';
+import { factOf, isHidden, membersOf, shownValue } from '../expression-values';
 import { registeredAt } from '../registered';
 import { hostsOf, type Surroundings } from '../surroundings';
 import { jinjaString, typedIn, type JinjaSpot } from './jinja-spot';
@@ -131,7 +132,7 @@ function hostVariables({ around, scopesOf }: JinjaSpot): Proposal[] {
 /** What can follow `object.` or stand in `object['']`. */
 export function memberProposals(spot: JinjaSpot, object: Expr, typed: string): Proposal[] {
   const { around, scopesOf } = spot;
-  const [path, fact] = [accessPath(object), factOf(object)];
+  const [path, fact] = [accessPath(object) ?? [], factOf(object)];
   if (path.join() === 'groups') return groupsOf(around, typed, true);
   if (path.join() === 'hostvars')
     return [...(around.setup.inventory?.inventory.hosts.keys() ?? [])].map((label) => ({ label, kind: 'value', rank: 0, detail: 'host' }));

@@ -2,6 +2,7 @@ import { groupBy } from '../../base/cache';
 import { factsFor, HOSTS, textFact, type Host } from '../../catalog/hosts';
 import { knownNames } from '../../catalog/names/lookup';
 import { CODE_NAMES, FACT_VALUES } from '../../catalog/os-names';
+import { accessPath } from '../../jinja/access-paths';
 import type { Expr } from '../../jinja/ast';
 import { truthy } from '../../jinja/python';
 import { Unknown } from '../../jinja/unknown';
@@ -10,7 +11,7 @@ import { itemsOf, rawValue, templateOf, textOf } from '../../model/values';
 import { Evaluation, valueOf } from '../../plan/query/scope';
 import type { Viewpoint } from '../../plan/query/scopes-at';
 import { isEntry } from '../../yaml/query';
-import { accessPath, factOf, membersOf } from '../expression-values';
+import { factOf, membersOf } from '../expression-values';
 import { hostsMarkdown } from '../hover/layout';
 import { optionNamed } from '../hover/variables';
 import { hostsOf, preferring, type Surroundings } from '../surroundings';
@@ -123,7 +124,7 @@ export function valueProposals(spot: JinjaSpot, subject: Expr, typed: string): V
   );
   const actual = valuesByHost(around, pairs, left);
   const source = subject.kind === 'filter' && /^(lower|default|d|string|trim)$/.test(subject.name) ? subject.input : subject;
-  const [fact, path] = [factOf(source), accessPath(source)];
+  const [fact, path] = [factOf(source), accessPath(source) ?? []];
   if (fact === undefined)
     return [...actual, ...(path.length === 1 && path[0] !== around.task?.loop?.variable ? knownValues(around, path.join(), typed) : [])];
   const others = otherFactValues(
@@ -142,7 +143,7 @@ export function valueProposals(spot: JinjaSpot, subject: Expr, typed: string): V
 export function elementProposals(spot: JinjaSpot, container: Expr, typed: string): ValueProposal[] {
   const { around } = spot;
   const asText = (proposals: readonly Proposal[]): ValueProposal[] => proposals.map((each) => ({ ...each, isText: true }));
-  if (/^(group_names|groups)$/.test(accessPath(container).at(-1) ?? '')) return asText(groupsOf(around, typed));
+  if (/^(group_names|groups)$/.test(accessPath(container)?.at(-1) ?? '')) return asText(groupsOf(around, typed));
   const kind = factOf(container) === 'packages' ? 'package' : factOf(container) === 'services' ? 'service' : undefined;
   if (kind) {
     const names = new Set(hostsOf(around.reached).flatMap((host) => [...knownNames(kind, host)]));

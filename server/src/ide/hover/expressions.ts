@@ -1,5 +1,6 @@
 import { codeSpan, escapeMarkdown } from '../../base/markdown';
 import { touches, type Span } from '../../base/source';
+import { accessPath } from '../../jinja/access-paths';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import { FUNCTION_DOCS, pluginDoc, type PluginDoc } from '../../jinja/docs';
 import { isLookupFunction } from '../../jinja/globals';
@@ -11,7 +12,7 @@ import { CONDITION_KEYWORDS } from '../../model/keywords';
 import { locate } from '../../model/values';
 import { Evaluation, type Scope } from '../../plan/query/scope';
 import type { Viewpoint } from '../../plan/query/scopes-at';
-import { accessPath, factOf, isHidden, scopesIn } from '../expression-values';
+import { factOf, isHidden, scopesIn } from '../expression-values';
 import { hostsOf, preferring, type Surroundings } from '../surroundings';
 import { hostsMarkdown, hostTable, MARKS, shorten, type Blocks, type Card } from './layout';
 import { valueBlocks, valueRows, variableBlocks, type Subject } from './variables';
@@ -144,7 +145,7 @@ export function expressionCard(around: Surroundings): Card | undefined {
   if (isAssigned) return undefined;
   const elsewhere = around.views.filter((view) => !views.includes(view));
   const footer = elsewhere.length > 0 && `Not evaluated on ${hostsMarkdown(around, hostsOf(elsewhere))}.`;
-  if (accessPath(node).length > 0 && !doc) {
+  if (accessPath(node) && !doc) {
     const test = path.slice(0, path.indexOf(node)).findLast(isTest);
     return { span, blocks: [...variableBlocks(around, subjectOf(node), test && `${truthBlocks(around, subjectOf(test))[0]}.`), footer] };
   }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/cache';
 import { codeSpan, escapeMarkdown } from '../../base/markdown';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
+import { accessPath } from '../../jinja/access-paths';
 import type { Expr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { parseCondition } from '../../jinja/parser';
@@ -14,7 +15,7 @@ import type { Definition } from '../../model/variables';
 import { showValue } from '../../plan/query/clauses';
 import type { Binding, Scope } from '../../plan/query/scope';
 import type { Viewpoint } from '../../plan/query/scopes-at';
-import { accessPath, factOf, isHidden, MAX_ITEMS, shownValue } from '../expression-values';
+import { factOf, isHidden, MAX_ITEMS, shownValue } from '../expression-values';
 import { registeredAt, registeringTasks } from '../registered';
 import { hostsOf, type Surroundings } from '../surroundings';
 import { groupRows, hostsMarkdown, hostTable, locationLink, shorten, type Blocks, type HostRow } from './layout';
@@ -138,7 +139,7 @@ function meaningOf(around: Surroundings, subject: Subject): string | undefined {
 /** A variable, a fact or a part of one: its value on each host, its meaning, and where it comes from. `verdict` goes below the headline. */
 export function variableBlocks(around: Surroundings, subject: Subject, verdict?: string): Blocks {
   const { node, template } = subject;
-  const [name = ''] = accessPath(node);
+  const [name = ''] = accessPath(node) ?? [];
   const title = codeSpan(shorten(template.source.slice(node.start, node.end)));
   const rows = valueRows(subject);
   const isUnset = node.kind === 'name' && rows.every(({ text }) => text === 'undefined');

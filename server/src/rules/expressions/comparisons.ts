@@ -1,5 +1,6 @@
 import type { Span } from '../../base/source';
 import { untilSwept } from '../../base/sweep';
+import { methodOf } from '../../jinja/access-paths';
 import { extentOf, type CompareOperator, type Expr, type TestExpr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
@@ -7,7 +8,7 @@ import { builtinName } from '../../model/task-action';
 import type { Fix } from '../engine/rule';
 import type { Flow } from './flow';
 import { literalsOf, type Literal } from './literals';
-import { finderOf, methodOf, type Subexpression } from './subexpressions';
+import { finderOf, type Subexpression } from './subexpressions';
 
 export type Order = '<' | '<=' | '>' | '>=';
 

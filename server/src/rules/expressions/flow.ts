@@ -2,6 +2,7 @@ import { cached, groupBy, KeyedCache, perObject } from '../../base/cache';
 import { collect } from '../../base/lists';
 import { contains, type SourceFile } from '../../base/source';
 import { untilSwept } from '../../base/sweep';
+import { accessOf, methodOf } from '../../jinja/access-paths';
 import type { AnyNode, Expr, NameExpr } from '../../jinja/ast';
 import { isTemplated } from '../../jinja/template';
 import { stringIn } from '../../jinja/walk';
@@ -15,7 +16,7 @@ import { varsOf, type Definition } from '../../model/variables';
 import type { Scope } from '../../plan/query/scope';
 import type { YamlDocument, YamlNode } from '../../yaml/nodes';
 import { sitesIn } from '../engine/file-context';
-import { accessOf, methodOf, nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
+import { nodesOf, parentOf, siteOfValue, Subexpression, wholeOf } from './subexpressions';
 
 /** Where a value is written: as YAML, or in an expression. */
 export type Written = YamlNode | Subexpression;

@@ -1,9 +1,10 @@
 import { FACT_DOCS } from '../../catalog/facts';
+import { accessPath, methodOf } from '../../jinja/access-paths';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import { builtinName } from '../../model/task-action';
 import { isSubexpression, type Flow } from './flow';
-import { methodOf, pathOf, type Subexpression } from './subexpressions';
+import { type Subexpression } from './subexpressions';
 
 /** `variable`: the value passes through one, which up to ansible-core 2.18 turns a number into text. */
 export type Conversion = 'lower' | 'upper' | 'capitalize' | 'int' | 'float' | 'string' | 'variable';
@@ -57,7 +58,7 @@ export function factUseOf(flow: Flow, expr: Subexpression, depth = 0): FactUse |
     const inner = factUseOf(flow, expr.at(whole), depth);
     return inner?.fact === 'distribution_version' ? { ...inner, fact: 'distribution_major_version', conversions, origin } : undefined;
   }
-  const path = pathOf(base);
+  const path = accessPath(base);
   if (!path) return undefined;
   const foreign = path[0] === 'hostvars';
   const fact = factAt(foreign ? path.slice(2) : path);

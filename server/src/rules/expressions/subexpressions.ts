@@ -3,7 +3,7 @@ import type { FileEdit } from '../../base/file-edits';
 import type { Location, Span } from '../../base/source';
 import { untilSwept } from '../../base/sweep';
 import { extentOf, type AnyNode, type Expr, type NameExpr, type Statement } from '../../jinja/ast';
-import { children, freeNames, stringIn } from '../../jinja/walk';
+import { children, freeNames } from '../../jinja/walk';
 import { errorsWithSource, parseSite, type ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { locate, templateOf } from '../../model/values';
@@ -172,28 +172,4 @@ export function wholeOf(site: ExpressionSite): Subexpression | undefined {
   if (site.errors.length > 0 || !first || rest.length > 0) return undefined;
   const node = site.mode === 'condition' ? (first as Expr) : first.kind === 'output' ? first.expression : undefined;
   return node && new Subexpression(site, node);
-}
-
-/** `object.key`, `object['key']` or `object.get('key')`. `key` is undefined where it is computed. */
-export function accessOf(node: Expr): { object: Expr; key: string | undefined; keySpan: Span } | undefined {
-  if (node.kind === 'attribute') return { object: node.object, key: node.name, keySpan: node.nameSpan };
-  const getter = methodOf(node);
-  const [object, index] = node.kind === 'item' ? [node.object, node.index] : getter?.name === 'get' ? [getter.object, getter.args[0]] : [];
-  if (!object || !index) return undefined;
-  const key = stringIn(index);
-  return { object, key, keySpan: key === undefined ? index : { start: index.start + 1, end: index.end - 1 } };
-}
-
-export function methodOf(node: Expr): { object: Expr; name: string; args: readonly Expr[] } | undefined {
-  return node.kind === 'call' && node.callee.kind === 'attribute'
-    ? { object: node.callee.object, name: node.callee.name, args: node.args }
-    : undefined;
-}
-
-/** `a.b[c]` gives `a`, `b` and `*`. */
-export function pathOf(node: Expr): string[] | undefined {
-  if (node.kind === 'name') return [node.name];
-  const access = accessOf(node);
-  const path = access && pathOf(access.object);
-  return path && [...path, access.key ?? '*'];
 }

@@ -1,11 +1,12 @@
 import { listerOf } from '../../catalog/results';
+import { accessPath } from '../../jinja/access-paths';
 import type { Expr } from '../../jinja/ast';
 import { hasEffectBefore } from '../../plan/query/effects';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Related, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
-import { finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, type Subexpression } from '../expressions/subexpressions';
 import { isSkippedForSystem } from '../visits/peers';
 
 // A plan leaves `lsb`, `packages` and `services` unknown. Here they are judged where the host is sure to lack them.
@@ -20,7 +21,7 @@ const INSTEAD_OF_LSB = new Map([
 const factReadsIn = finderOf(['attribute', 'item'], (node) => /^(lsb\.\w+|packages|services)$/.test(factOf(node)));
 
 function factOf(node: Expr): string {
-  const path = pathOf(node)?.join('.') ?? '';
+  const path = accessPath(node)?.join('.') ?? '';
   return /^ansible_(?:facts\.|(?=lsb\.))(.*)/.exec(path)?.[1] ?? '';
 }
 

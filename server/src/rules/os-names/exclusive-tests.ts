@@ -1,4 +1,5 @@
 import { groupBy } from '../../base/cache';
+import { accessPath } from '../../jinja/access-paths';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
@@ -6,7 +7,7 @@ import { clashAmong, type Constraint } from '../expressions/contradictions';
 import type { ExpressionIndex, FactComparison } from '../expressions/expression-index';
 import { junctionOf } from '../expressions/junctions';
 import { literalsOf } from '../expressions/literals';
-import { finderOf, namesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, namesIn, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 
 // Tests that are joined by `and` where `or` was meant, or the other way round.
@@ -29,7 +30,7 @@ const ofFact = (comparison: FactComparison): Equality[] =>
 function equalitiesOf({ context, factComparisons }: ExpressionIndex): Equality[] {
   const ofFacts = new Set(factComparisons.map(({ expr }) => expr));
   const ofVariable = (comparison: Comparison): Equality[] => {
-    const path = ofFacts.has(comparison.expr) ? undefined : pathOf(comparison.subject.node);
+    const path = ofFacts.has(comparison.expr) ? undefined : accessPath(comparison.subject.node);
     return path && !path.includes('*') ? equalityOf(comparison, path.join('.')) : [];
   };
   return [...factComparisons.flatMap(ofFact), ...context.sites.find(comparisonsIn).flatMap(ofVariable)];
@@ -81,7 +82,7 @@ export function checkReadsOfUndefined({ context }: ExpressionIndex): void {
     site === test.site || (site.keyword === test.site.keyword && site.isCondition);
   for (const test of sites.find(definednessIn)) {
     const operator = (builtinName(test.node.name) === 'defined') === test.node.negated ? 'and' : 'or';
-    const [name] = pathOf(test.node.input) ?? [];
+    const [name] = accessPath(test.node.input) ?? [];
     const isInJunction = test.parent ? test.parent.kind === 'logical' && test.parent.operator === operator : operator === 'and';
     if (!isInJunction) continue;
     const junction = junctionOf(role, test, operator);

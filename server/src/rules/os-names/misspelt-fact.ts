@@ -1,12 +1,13 @@
 import type { Span } from '../../base/source';
 import { FACT_DOCS, MAGIC_VARIABLES } from '../../catalog/facts';
 import { listerOf } from '../../catalog/results';
+import { accessOf, accessPath } from '../../jinja/access-paths';
 import type { NameExpr } from '../../jinja/ast';
 import type { ExpressionSite } from '../../model/expressions';
 import { meantBy } from '../../model/spelling';
 import type { Rule } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { accessOf, finderOf, namesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, namesIn, type Subexpression } from '../expressions/subexpressions';
 import { isKnownToProject } from './project-words';
 
 const PREFIX = 'ansible_';
@@ -63,7 +64,7 @@ function variableMeantBy(name: string): string | undefined {
 
 function mistakeInKey(expr: Subexpression): Mistake[] {
   const { object, key: written, keySpan: span } = accessOf(expr.node) ?? {};
-  const full = object && pathOf(object);
+  const full = object && accessPath(object);
   if (!full || written === undefined || !span) return [];
   const holder = (full[0] === 'hostvars' && full.length > 1 ? full.slice(2) : full).join('.');
   const mistake = (right: string | undefined, why: string): Mistake[] => (right === undefined ? [] : [{ expr, span, written, right, why }]);

@@ -1,7 +1,8 @@
+import { accessPath } from '../../jinja/access-paths';
 import { isGlobal } from '../../jinja/globals';
 import type { RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { finderOf, pathOf } from '../expressions/subexpressions';
+import { finderOf } from '../expressions/subexpressions';
 
 /** Jinja gives these to a macro, a block or a loop, or with an extension. */
 const GIVEN_BY_JINJA = /^(caller|super|loop|_|n?p?gettext)$/;
@@ -15,7 +16,7 @@ export function checkFunctions(context: RuleContext, filterFor: (name: string) =
     const expressions = expressionsOf(context);
     if (callee.kind !== 'name' || !expressions.isUndefined(expr.at(callee))) continue;
     // What is given to `undef` only words a failure that is meant.
-    if (expr.parent?.kind === 'call' && pathOf(expr.parent.callee)?.join() === 'undef') continue;
+    if (expr.parent?.kind === 'call' && accessPath(expr.parent.callee)?.join() === 'undef') continue;
     const filter = filterFor(callee.name);
     // A template may get a macro from one that includes it, or be meant for another program.
     const isMacro = (): boolean =>

@@ -1,4 +1,5 @@
 import { perObject } from '../../base/cache';
+import { accessPath } from '../../jinja/access-paths';
 import { extentOf, type Expr } from '../../jinja/ast';
 import { parseCondition } from '../../jinja/parser';
 import { Template } from '../../jinja/template';
@@ -11,7 +12,7 @@ import type { HostReport } from '../engine/host-report';
 import type { FileContext, Rule, RuleContext } from '../engine/rule';
 import { asMembership } from '../expressions/comparisons';
 import { valueAt } from '../expressions/expression-index';
-import { pathOf, type Subexpression } from '../expressions/subexpressions';
+import { type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { FALSE_TEXT, mistakeIn, type Mistake } from './always-true-text';
 import { bracedOf, isBoolean } from './conditions';
@@ -38,7 +39,7 @@ function mistakeInExpression({ semantics: { dialect, version } }: FileContext, e
     const fixes = parseCondition(quoted).errors.length > 0 ? [] : expr.replace('Remove the quotes', quoted, extentOf(node));
     return { why: 'the quotes inside `{{ }}` make it text', advice: 'Remove them.', fixes };
   }
-  if (/^ansible_(facts\.)?(os_family|distribution|architecture|pkg_mgr)$/.test(pathOf(node)?.join('.') ?? ''))
+  if (/^ansible_(facts\.)?(os_family|distribution|architecture|pkg_mgr)$/.test(accessPath(node)?.join('.') ?? ''))
     return { why: 'this fact is a name on every host', advice: 'Compare it with the name that you mean.', fixes: [] };
   const [first, ...others] = operandsOf(node, 'or');
   const text = others.find(stringIn);

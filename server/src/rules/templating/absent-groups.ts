@@ -1,10 +1,11 @@
+import { accessOf, methodOf } from '../../jinja/access-paths';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
 import { conditionsOf, type Step } from '../../plan/query/steps';
 import { mayGrowAtRunTime } from '../../project/made-groups';
 import type { Project } from '../../project/project';
 import type { ExpressionIndex } from '../expressions/expression-index';
-import { accessOf, methodOf, namesIn, parentOf, siteOfCondition, type Subexpression } from '../expressions/subexpressions';
+import { namesIn, parentOf, siteOfCondition, type Subexpression } from '../expressions/subexpressions';
 
 /** Why the group may well not exist. Reads before a comma. */
 export function reasonToMiss({ context: { setup, project } }: ExpressionIndex, group: string): string | undefined {

@@ -1,8 +1,9 @@
+import { accessPath } from '../../jinja/access-paths';
 import { parseSite, type ExpressionSite } from '../../model/expressions';
 import type { Scope } from '../../plan/query/scope';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
-import { pathOf, Subexpression, wholeOf } from '../expressions/subexpressions';
+import { Subexpression, wholeOf } from '../expressions/subexpressions';
 import { reportFailure } from '../visits/report';
 
 /** Undefined unless the site is plain text and `{{ }}`. */
@@ -19,7 +20,7 @@ const CODE = /[=<>|[(]|\s(is|in|and|or)\s|^not\s/;
 /** What braces print is read as code, so a text there may name a variable. Undefined where only the writer can say what is meant. */
 function meaningOf(expressions: ExpressionIndex, expr: Subexpression, rest: string): string | undefined {
   const { owner } = expr.site;
-  const isItem = owner?.kind === 'task' && owner.loop !== undefined && pathOf(expr.node)?.[0] === owner.loop.variable;
+  const isItem = owner?.kind === 'task' && owner.loop !== undefined && accessPath(expr.node)?.[0] === owner.loop.variable;
   const isTested = /^\s*is\s+(not\s+)?(un)?defined\b/.test(rest);
   const printsText = (isIt: (text: string, scope: Scope) => boolean): boolean =>
     expressions.hits(expr, 'evaluated', undefined, (visit) => {

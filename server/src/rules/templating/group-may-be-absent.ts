@@ -1,9 +1,10 @@
+import { accessOf } from '../../jinja/access-paths';
 import type { Setup } from '../../plan/query/setup';
 import { foundInventory } from '../../project/fleet/machines';
 import { isTestFile } from '../../project/project';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessOf, finderOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, type Subexpression } from '../expressions/subexpressions';
 import { isGuarded, isListedInProject, reasonToMiss } from './absent-groups';
 
 const groupsIn = finderOf(['attribute', 'item'], (node) => {

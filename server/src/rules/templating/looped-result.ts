@@ -1,6 +1,7 @@
+import { accessOf, accessPath } from '../../jinja/access-paths';
 import type { Rule } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { accessOf, finderOf, pathOf } from '../expressions/subexpressions';
+import { finderOf } from '../expressions/subexpressions';
 
 const outputsIn = finderOf(['attribute', 'item'], (node) => {
   const { object, key = '' } = accessOf(node) ?? {};
@@ -32,7 +33,7 @@ export const loopedResult: Rule = {
   check(context) {
     for (const expr of context.sites.find(outputsIn)) {
       const { flow, reach } = expressionsOf(context);
-      const [name = '', key = ''] = pathOf(expr.node) ?? [];
+      const [name = '', key = ''] = accessPath(expr.node) ?? [];
       const tasks = flow.registrarsOf(name);
       const place = tasks[0]?.node.get('register');
       // Inside the loop itself, the variable is the result of the item at hand.

@@ -1,10 +1,11 @@
+import { accessPath, methodOf } from '../../jinja/access-paths';
 import { extentOf } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import { builtinName } from '../../model/task-action';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import { methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { type Subexpression } from '../expressions/subexpressions';
 import { wordHidden } from '../wording';
 import { listUsesIn, type ListUse } from './list-uses';
 
@@ -32,7 +33,7 @@ function kindOf(expressions: ExpressionIndex, written: Written, depth = 0): Kind
       const innerKind = inner && depth < 3 ? kindOf(expressions, value.at(inner), depth + 1) : undefined;
       if (innerKind === 'entries') return innerKind;
       if (innerKind) return innerKind === 'hostvars' || innerKind === 'hosts' ? 'hosts' : 'keys';
-      const path = pathOf(node)?.join('.') ?? '';
+      const path = accessPath(node)?.join('.') ?? '';
       return path === 'hostvars' ? 'hostvars' : MAPPINGS.test(path) ? 'mapping' : HOST_LISTS.test(path) ? 'hosts' : undefined;
     })
     .filter((kind) => kind !== 'empty');
@@ -87,7 +88,7 @@ export const mappingAsList: Rule = {
       const { expr, by, attribute } = use;
       const kind = by === 'loop' || /^[a-z_]/i.test(stringIn(attribute) ?? '') ? kindOf(expressions, expr) : undefined;
       if (!kind || (by === 'loop' && kind !== 'mapping' && kind !== 'hostvars') || (kind === 'entries' && isOfEntry(attribute))) continue;
-      const isHidden = pathOf(expr.node)?.[0] === 'groups' && expressions.flow.definitionsOf('groups').length > 0;
+      const isHidden = accessPath(expr.node)?.[0] === 'groups' && expressions.flow.definitionsOf('groups').length > 0;
       const [severity, message] = [expressions.severityOfFailure(expr), isHidden ? wordHidden('groups') : messageOf(expr, by, kind)];
       context.report({ location: expr.location, severity, message, fixes: () => (isHidden ? [] : fixesOf(use, kind)) });
       expressions.explain(expr.site.location);

@@ -1,14 +1,15 @@
+import { accessOf, accessPath } from '../../jinja/access-paths';
 import { meantBy } from '../../model/spelling';
 import { rosterOf } from '../../plan/query/setup';
 import type { Fix, Rule, RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { accessOf, finderOf, pathOf } from '../expressions/subexpressions';
+import { finderOf } from '../expressions/subexpressions';
 import { isGuarded, isTested, reasonToMiss } from './absent-groups';
 
 const membershipsIn = finderOf(['compare'], ({ left, operator, right, more }) => {
-  const [holder, group = 'all', ...deeper] = (right.kind === 'call' ? undefined : pathOf(right)) ?? [];
+  const [holder, group = 'all', ...deeper] = (right.kind === 'call' ? undefined : accessPath(right)) ?? [];
   const isOfGroup = holder === 'groups' && group !== 'all' && group !== 'ungrouped' && deeper.length === 0;
-  return isOfGroup && pathOf(left)?.join() === 'inventory_hostname' && operator.endsWith('in') && more.length === 0;
+  return isOfGroup && accessPath(left)?.join() === 'inventory_hostname' && operator.endsWith('in') && more.length === 0;
 });
 
 /** The inventory of a project that others run is only a sample. */

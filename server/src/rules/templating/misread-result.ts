@@ -1,6 +1,7 @@
 import { Float } from '../../base/scalars';
 import { moduleName } from '../../catalog/modules';
 import { resultFields } from '../../catalog/results';
+import { accessOf, accessPath } from '../../jinja/access-paths';
 import type { NameExpr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { ExpressionSite } from '../../model/expressions';
@@ -10,7 +11,7 @@ import type { Rule } from '../engine/rule';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import type { Flow } from '../expressions/flow';
-import { accessOf, finderOf, freeNamesIn, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, freeNamesIn, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { filesNaming, isKnownToProject } from '../os-names/project-words';
 import { isOrdinary } from '../os-names/variable-names';
@@ -19,7 +20,7 @@ import { placeOfRegister } from '../visits/arguments';
 import { typeOfRegistered } from './result-types';
 
 const fieldsIn = finderOf(['attribute', 'item'], (node) => {
-  const path = pathOf(node);
+  const path = accessPath(node);
   return path?.length === 2 || (path?.length === 3 && path[1] === 'stat');
 });
 
@@ -40,7 +41,7 @@ const OF_STAT = new Map([
 
 /** `result.stout`, or `result.stdout` of a `stat` */
 function checkField({ context, flow }: ExpressionIndex, expr: Subexpression): void {
-  const [name = '', ...keys] = pathOf(expr.node) ?? [];
+  const [name = '', ...keys] = accessPath(expr.node) ?? [];
   const tasks = flow.registrarsOf(name);
   const [module = '', ...others] = new Set(tasks.map((task) => moduleName(task.module, context.setup.semantics)));
   if (others.length > 0 || !OF_FIXED_SHAPE.has(module) || tasks.some(({ loop, node }) => loop ?? node.get('async'))) return;
@@ -63,7 +64,7 @@ function checkField({ context, flow }: ExpressionIndex, expr: Subexpression): vo
 
 /** `result.exists` for `result.stat.exists` */
 function checkStat(expressions: ExpressionIndex, expr: Subexpression): void {
-  const [name = '', key = ''] = pathOf(expr.node) ?? [];
+  const [name = '', key = ''] = accessPath(expr.node) ?? [];
   const object = accessOf(expr.node)?.object;
   if (!object || !typeOfRegistered(expressions, [name, 'stat', key]) || typeOfRegistered(expressions, [name, key])) return;
   const message = `The result of \`stat\` has no \`${key}\`, so this ${expr.hasFallback ? 'is never defined' : 'fails'}. Write \`${name}.stat.${key}\`.`;
@@ -72,7 +73,7 @@ function checkStat(expressions: ExpressionIndex, expr: Subexpression): void {
 }
 
 function checkTypes(expressions: ExpressionIndex, { expr, subject, other, relation, byVersion }: Comparison): void {
-  const path = other.node.kind === 'literal' && !byVersion && /^[=<>]/.test(relation) ? pathOf(subject.node) : undefined;
+  const path = other.node.kind === 'literal' && !byVersion && /^[=<>]/.test(relation) ? accessPath(subject.node) : undefined;
   if (other.node.kind !== 'literal' || path?.length !== 2 || !/^(rc|stdout|status)$/.test(path[1] ?? '')) return;
   const { value } = other.node;
   const type = typeOfRegistered(expressions, path);
@@ -95,7 +96,7 @@ const REPORTED_AS = new Map([
 function checkServiceState({ context }: ExpressionIndex, { subject, other, relation }: Comparison): void {
   const written = relation === '==' ? stringIn(other.node) : undefined;
   const reported = REPORTED_AS.get(written ?? '');
-  if (reported === undefined || !/^ansible_facts\.services\..+\.state$/.test(pathOf(subject.node)?.join('.') ?? '')) return;
+  if (reported === undefined || !/^ansible_facts\.services\..+\.state$/.test(accessPath(subject.node)?.join('.') ?? '')) return;
   const message = `\`service_facts\` never reports \`${written ?? ''}\`: such a service is \`${reported}\`. So this never matches.`;
   context.report({ location: other.location, severity: 'warning', message, fixes: () => other.changeTo(other.quoted(reported)) });
 }

@@ -1,3 +1,4 @@
+import { accessPath, methodOf } from '../../jinja/access-paths';
 import { extentOf, type Expr, type TestExpr } from '../../jinja/ast';
 import { TemplateError } from '../../jinja/errors';
 import { truthy } from '../../jinja/python';
@@ -11,7 +12,7 @@ import { stringOf } from '../../yaml/query';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import type { SiteVisit } from '../expressions/reach';
-import { methodOf, parentOf, pathOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
+import { parentOf, wholeOf, type Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { reportFailure } from '../visits/report';
 import { resultsOf, typeOfValue, writtenType, type ResultType } from './result-types';
@@ -74,8 +75,8 @@ function typeAroundDefault(expressions: ExpressionIndex, expr: Subexpression): R
   if (node.kind !== 'filter' || !isDefaultFilter(node.name)) return undefined;
   const own = writtenType(expressions, expr.at(node.input));
   const fallback = node.args[0] ? writtenType(expressions, expr.at(node.args[0])) : 'str';
-  const isResult = expressions.flow.registrarsOf(pathOf(node.input)?.[0] ?? '').length > 0;
-  const isOfItem = pathOf(node.input)?.[0] === (expr.site.owner?.kind === 'task' ? expr.site.owner.loop?.variable : '');
+  const isResult = expressions.flow.registrarsOf(accessPath(node.input)?.[0] ?? '').length > 0;
+  const isOfItem = accessPath(node.input)?.[0] === (expr.site.owner?.kind === 'task' ? expr.site.owner.loop?.variable : '');
   const type = isResult ? own : isOfItem ? fallback : undefined;
   return type === 'bool' ? undefined : type;
 }

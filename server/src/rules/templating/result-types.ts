@@ -2,6 +2,7 @@ import { Float } from '../../base/scalars';
 import { FACT_DOCS } from '../../catalog/facts';
 import { moduleName } from '../../catalog/modules';
 import { resultFields } from '../../catalog/results';
+import { accessPath, methodOf } from '../../jinja/access-paths';
 import type { Expr } from '../../jinja/ast';
 import { findPlugin } from '../../jinja/registry';
 import { Unknown, type TypeName } from '../../jinja/unknown';
@@ -13,7 +14,7 @@ import type { Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
 import type { ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import { methodOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { type Subexpression } from '../expressions/subexpressions';
 
 export type ResultType = TypeName | 'none';
 
@@ -67,7 +68,7 @@ export function typeOfRegistered(
 }
 
 function typeOfRead(expressions: ExpressionIndex, expr: Subexpression, depth: number): ResultType | undefined {
-  const path = pathOf(expr.node);
+  const path = accessPath(expr.node);
   if (!path) return undefined;
   const fact = /^ansible_(?:facts\.)?(\w+)$/.exec(path.join('.'))?.[1];
   if (fact !== undefined && FACT_DOCS.has(fact)) return FACT_DOCS.get(fact)?.type;

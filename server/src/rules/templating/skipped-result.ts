@@ -1,6 +1,7 @@
 import { groupBy } from '../../base/cache';
 import { contains, encloses, type Location } from '../../base/source';
 import { oneLine } from '../../base/words';
+import { accessOf } from '../../jinja/access-paths';
 import { TemplateError } from '../../jinja/errors';
 import { Dict } from '../../jinja/values';
 import type { Condition } from '../../model/keywords';
@@ -15,7 +16,7 @@ import { atMost } from '../engine/findings';
 import type { Fix, Rule, Severity, Visit } from '../engine/rule';
 import { isEnsured } from '../expressions/ensured';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessesIn, accessOf, parentOf, type Subexpression } from '../expressions/subexpressions';
+import { accessesIn, parentOf, type Subexpression } from '../expressions/subexpressions';
 import { guess } from '../fixes/fix';
 import { addGuard } from '../fixes/task-edits';
 import { placeOfRegister } from '../visits/arguments';

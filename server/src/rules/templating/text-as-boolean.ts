@@ -1,4 +1,5 @@
 import { untilSwept } from '../../base/sweep';
+import { accessPath } from '../../jinja/access-paths';
 import type { AnyNode, Expr } from '../../jinja/ast';
 import type { TemplateError } from '../../jinja/errors';
 import type { Value } from '../../jinja/values';
@@ -7,9 +8,9 @@ import { builtinName } from '../../model/task-action';
 import type { Rule } from '../engine/rule';
 import { comparisonsIn, type Comparison } from '../expressions/comparisons';
 import { expressionsOf, valueAt, type ExpressionIndex } from '../expressions/expression-index';
-import { finderOf, namesIn, parentOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, namesIn, parentOf, type Subexpression } from '../expressions/subexpressions';
 
-const readsIn = untilSwept(finderOf(['name', 'attribute', 'item'], (node) => pathOf(node) !== undefined));
+const readsIn = untilSwept(finderOf(['name', 'attribute', 'item'], (node) => accessPath(node) !== undefined));
 const testedIn = (site: ExpressionSite): Subexpression[] => readsIn(site).filter(({ node }) => isTested(site, node));
 const truthTestsIn = finderOf(['test'], ({ name, args }) => /^(true|false)$/.test(name) && args.length === 0);
 
@@ -66,7 +67,7 @@ type Equality = Pick<Comparison, 'expr' | 'subject' | 'negated'>;
 function checkComparison(expressions: ExpressionIndex, { expr, subject, negated }: Equality, constant: Value): void {
   const meaning = meaningOf(constant);
   const isText = typeof constant === 'boolean';
-  if (meaning === undefined || !pathOf(subject.node) || (isText && !mayBeText(expressions, subject)) || !isOnlyUse(subject)) return;
+  if (meaning === undefined || !accessPath(subject.node) || (isText && !mayBeText(expressions, subject)) || !isOnlyUse(subject)) return;
   const isMissed = (value: Value | TemplateError): boolean => typeof value !== typeof constant && meaningOf(value) === meaning;
   const hits = expressions.hits(expr, 'decides', undefined, (visit) => isMissed(valueAt(visit, subject)));
   const test = `${meaning === negated ? 'not ' : ''}${subject.source} | bool`;

@@ -2,6 +2,7 @@ import { cached, groupBy } from '../../base/cache';
 import { isInside } from '../../base/paths';
 import { conceptOf } from '../../catalog/names/lookup';
 import { LISTING_FACTS } from '../../catalog/results';
+import { accessPath } from '../../jinja/access-paths';
 import { repr } from '../../jinja/python';
 import { stringIn } from '../../jinja/walk';
 import { taskTitle, type Task } from '../../model/tasks';
@@ -10,7 +11,7 @@ import { COMMAND_MODULES, type Step } from '../../plan/query/steps';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { comparisonsIn } from '../expressions/comparisons';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
-import { accessesIn, pathOf } from '../expressions/subexpressions';
+import { accessesIn } from '../expressions/subexpressions';
 import { guess } from '../fixes/fix';
 import { addTask, listHolding, removeTask, taskText } from '../fixes/task-edits';
 import { actsHere } from '../visits/arguments';
@@ -61,11 +62,11 @@ function listingOf({ step, run }: Visit): Listing | undefined {
 /** By task, the names that it looks for in a fact. A test for absence asks whether this run has brought it, and is left out. */
 function namesAskedOf({ sites }: ExpressionIndex, fact: string): Map<object | undefined, string[]> {
   const asked = sites.find(comparisonsIn).flatMap(({ expr, subject, other, relation, negated }) => {
-    const name = relation === 'has' && !negated && pathOf(subject.node)?.at(-1) === fact ? stringIn(other.node) : undefined;
+    const name = relation === 'has' && !negated && accessPath(subject.node)?.at(-1) === fact ? stringIn(other.node) : undefined;
     return name === undefined ? [] : [{ owner: expr.site.owner, name }];
   });
   const read = sites.find(accessesIn).flatMap(({ site, node, parent: test }) => {
-    const [holder, name = '*'] = pathOf(node)?.slice(-2) ?? [];
+    const [holder, name = '*'] = accessPath(node)?.slice(-2) ?? [];
     const asksIfAbsent = test?.kind === 'test' && (test.name === 'undefined') !== test.negated;
     return holder === fact && !asksIfAbsent ? [{ owner: site.owner, name }] : [];
   });

@@ -1,11 +1,12 @@
 import { majorVersionOf, textFact } from '../../catalog/hosts';
+import { methodOf } from '../../jinja/access-paths';
 import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import type { HostPlan } from '../../plan/query/steps';
 import type { Rule } from '../engine/rule';
 import { expressionsOf, valueAt, type ExpressionIndex, type FactComparison } from '../expressions/expression-index';
 import { factUseOf } from '../expressions/operands';
-import { finderOf, methodOf } from '../expressions/subexpressions';
+import { finderOf } from '../expressions/subexpressions';
 import { isNumeric } from './version-tests';
 
 const VERSION_FACT = /^distribution_(major_)?version$/;

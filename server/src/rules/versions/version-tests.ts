@@ -1,6 +1,7 @@
 import { perObject } from '../../base/cache';
 import { Float } from '../../base/scalars';
 import { textFact } from '../../catalog/hosts';
+import { accessPath } from '../../jinja/access-paths';
 import { TextCache } from '../../jinja/cache';
 import type { ExpressionSite } from '../../model/expressions';
 import { builtinName } from '../../model/task-action';
@@ -9,7 +10,7 @@ import { comparisonsIn, constantsOf, type Comparison } from '../expressions/comp
 import { valueAt, type ExpressionIndex } from '../expressions/expression-index';
 import { literalsOf, type Literal } from '../expressions/literals';
 import { makesNumber, unwrap, type Conversion } from '../expressions/operands';
-import { finderOf, pathOf, type Subexpression } from '../expressions/subexpressions';
+import { finderOf, type Subexpression } from '../expressions/subexpressions';
 
 /** A version, held against constants. */
 export interface VersionTest extends Comparison {
@@ -45,13 +46,15 @@ export const versionTestsIn = finderOf(['test'], ({ name }) => /^version(_compar
 /** The variables, and parts of them, that the `version` test is given somewhere. */
 const testedPaths = perObject(({ sites }: ExpressionIndex) => {
   const operands = sites.find(versionTestsIn).flatMap(({ node }) => [node.input, ...node.args.slice(0, 1)]);
-  return new Set(operands.flatMap((node) => pathOf(unwrap(node).base)?.join('.') ?? []));
+  return new Set(operands.flatMap((node) => accessPath(unwrap(node).base)?.join('.') ?? []));
 });
 
 /** Whether a variable is known to hold a version: the `version` test is given it, or a value of it has three parts. */
 export function isVersion(expressions: ExpressionIndex, expr: Subexpression): boolean {
   const hasThreeParts = ({ text }: Literal): boolean => /^\d+\.\d+\.\d+$/.test(text);
-  return testedPaths(expressions).has(pathOf(expr.node)?.join('.') ?? '') || literalsOf(expressions.flow.values(expr)).some(hasThreeParts);
+  return (
+    testedPaths(expressions).has(accessPath(expr.node)?.join('.') ?? '') || literalsOf(expressions.flow.values(expr)).some(hasThreeParts)
+  );
 }
 
 /** The comparisons of variables in which a version could go wrong: by the `version` test, by order, or as a number. */
@@ -59,7 +62,7 @@ const ofVariablesIn = (site: ExpressionSite): Omit<VersionTest, 'constants'>[] =
   comparisonsIn(site).flatMap((comparison): Omit<VersionTest, 'constants'>[] => {
     const { subject, relation, byVersion } = comparison;
     const { base, conversions } = unwrap(subject.node);
-    const isVariable = relation !== 'key' && !/^(ansible_|hostvars$)/.test(pathOf(base)?.[0] ?? 'ansible_');
+    const isVariable = relation !== 'key' && !/^(ansible_|hostvars$)/.test(accessPath(base)?.[0] ?? 'ansible_');
     const isSuspect = byVersion || /[<>]/.test(relation) || makesNumber(conversions);
     return isVariable && isSuspect
       ? [{ ...comparison, of: 'other', conversions, origin: subject.at(base), foreign: false, isFact: false }]
