@@ -7,6 +7,26 @@ const both = { hosts: ['debian-12', 'rocky-9'] };
 const debian = { hosts: ['debian-12'] };
 const rocky = { hosts: ['rocky-9'] };
 
+describe('a unit that is read from the facts', () => {
+  const unit = "ansible_facts.services['crond.service']";
+  const role = (text: string) => `- service_facts:\n${text}`;
+  const prints = `- debug: { msg: "{{ ${unit}.state }}" }`;
+
+  test.each([`- ping:\n  when: ${unit}.state == 'running'`, `- assert:\n    that: ${unit}['status'] == 'enabled'`, prints])(
+    'must be on the host: %s',
+    (text) => check(role(text), both, [{ at: "'crond.service'", hosts: ['debian-12'], severity: 'warning' }]),
+  );
+
+  test.each([
+    `- ping:\n  when: ${unit} is defined and ${unit}.state == 'running'`,
+    `- ping:\n  when: ${unit}.state | default('') == 'running'`,
+    `- ping:\n  when: ansible_os_family == 'RedHat' and ${unit}.state == 'running'`,
+    `${prints}\n  when: "'crond.service' in ansible_facts.services"`,
+    `- fail:\n  when: ${unit} is undefined\n${prints}`,
+    `- copy: { content: a, dest: /etc/systemd/system/crond.service }\n${prints}`,
+  ])('may be tested for, or made first: %s', (text) => check(role(text), both, []));
+});
+
 describe('services', () => {
   test.each([
     ['- service: name=ssh state=restarted', 'ssh'],

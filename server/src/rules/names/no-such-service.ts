@@ -8,6 +8,7 @@ import { reportFailure } from '../visits/report';
 import { reportMissingLater, usesInFiles } from './in-files';
 import { isProvided } from './provided';
 import { installOr, reportMissing } from './report';
+import { checkServiceFacts } from './service-facts';
 import { needsIn, needsInCommands, usesOf, type Need, type Use } from './uses';
 
 const SERVICE_MODULES = /^(service|systemd|sysvinit)$/;
@@ -67,7 +68,7 @@ export const noSuchService: Rule = {
     summary: 'A service that has another name on a host, or does not exist there; or `auditd`, where systemd refuses to restart it.',
     why:
       '`service` and `systemd` fail on a unit that they cannot find, even to stop or disable it. In a handler this shows only on the day ' +
-      'that something changes. `systemctl` and `service` commands and a unit’s `Requires` are checked too. A unit that an earlier task writes or installs counts as there.\n\n' +
+      'that something changes. `systemctl` and `service` commands, a unit’s `Requires` and what is read from `ansible_facts.services` are checked too. A unit that an earlier task writes or installs counts as there.\n\n' +
       'The fixes write the host’s own name, install the package, or skip the task.',
     falseAlarms: 'Hosts that get the unit from somewhere that the role does not show.',
     bad: `
@@ -84,16 +85,16 @@ export const noSuchService: Rule = {
   },
   check(context) {
     const uses = usesOf(context, 'service', byArguments(servicesNeeded));
+    const isThere = (use: Use): boolean => isProvided(context, use) || isUnitMade(use);
     for (const use of uses) checkAuditd(context, use);
+    checkServiceFacts(context, isThere);
     reportMissing(context, uses, (use) => {
-      if (isProvided(context, use) || isUnitMade(use)) return undefined;
+      if (isThere(use)) return undefined;
       const [lack, otherwise] = [`there is no service \`${use.name}\``, 'skip the task there'];
       return onlyTurnsOff(use) ? { lack, otherwise, canDoWithout: true } : { lack, ...installOr(context, use, otherwise) };
     });
     reportMissingLater(context, usesInFiles(context, 'service'), (use) =>
-      isProvided(context, use) || isUnitMade(use)
-        ? undefined
-        : { lack: `there is no service \`${use.name}\``, ...installOr(context, use, 'leave it out there') },
+      isThere(use) ? undefined : { lack: `there is no service \`${use.name}\``, ...installOr(context, use, 'leave it out there') },
     );
   },
 };
