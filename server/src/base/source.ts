@@ -102,6 +102,12 @@ export function overlaps(a: Location, b: Location | undefined): boolean {
 }
 
 /** Applies edits that do not overlap. */
+/** Where a text first stands in a place. */
+export function placeIn(place: Location, text: string): Location | undefined {
+  const at = place.file.slice(place).indexOf(text);
+  return at < 0 ? undefined : { file: place.file, start: place.start + at, end: place.start + at + text.length };
+}
+
 export function applyEdits(text: string, edits: readonly TextEdit[]): string {
   let [result, done] = ['', 0];
   for (const edit of [...edits].sort((a, b) => a.start - b.start || a.end - b.end)) {

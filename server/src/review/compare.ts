@@ -3,7 +3,7 @@ import { relativePath, withoutFolder } from '../base/paths';
 import { repr, str, toBoolean } from '../jinja/python';
 import type { Dict } from '../jinja/values';
 import { taskTitle } from '../model/tasks';
-import { filesOf, traceOf, type Content, type HostFile } from '../plan/query/files';
+import { filesOf, traceOf, withGapsAs, type Content, type HostFile } from '../plan/query/files';
 import { packagesOf, type PackageCell } from '../plan/query/matrix';
 import { isNoLog, type Scope } from '../plan/query/scope';
 import type { Setup } from '../plan/query/setup';
@@ -203,9 +203,7 @@ function taskChanges(plans: Plans, pairs: readonly Pair<Step>[], packages: reado
 const withoutMarkers = (text: string): string => text.replace(/\u2039[^\u203a]*\u203a/g, '‹›');
 
 const textWithoutMarkers = perObject((content: Content): string =>
-  content.complete
-    ? content.text
-    : content.lines.map(({ text, gaps }) => gaps.reduce((each, { marker }) => each.replace(marker, '‹›'), text)).join(''),
+  content.complete ? content.text : content.lines.map((line) => withGapsAs(line, '‹›')).join(''),
 );
 
 const comparableText = ({ content, run }: HostFile): string => relocated(run.scope, textWithoutMarkers(content));

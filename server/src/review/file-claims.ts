@@ -1,5 +1,5 @@
 import { taskTitle } from '../model/tasks';
-import type { HostFile, Line } from '../plan/query/files';
+import { withGapsAs, type HostFile, type Line } from '../plan/query/files';
 import { explainStep } from '../plan/query/explain';
 import { didYouMean } from '../plan/query/setup';
 import type { HostPlan } from '../plan/query/steps';
@@ -10,8 +10,7 @@ import { finalFiles, maskedDest, secretsOfFile } from './file-text';
 
 /** The stretches of a file that are certainly there as they stand. */
 function certainTexts(lines: readonly Line[]): string[] {
-  const known = ({ text, gaps, certain }: Line): string =>
-    certain ? gaps.reduce((each, { marker }) => each.replace(marker, '\0'), text) : '\0';
+  const known = (line: Line): string => (line.certain ? withGapsAs(line, '\0') : '\0');
   return lines.map(known).join('').split('\0');
 }
 

@@ -16,6 +16,10 @@ export interface Line {
   readonly origin: Location | undefined;
 }
 
+/** A line's text with `filler` in the place of each marker. */
+export const withGapsAs = ({ text, gaps }: Line, filler: string): string =>
+  gaps.reduce((each, { marker }) => each.replace(marker, filler), text);
+
 /** A file's text, as far as it is known. Hosts with equal inputs share one. */
 export class Content {
   private joined: string | undefined;

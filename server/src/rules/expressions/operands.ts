@@ -4,7 +4,7 @@ import type { Expr } from '../../jinja/ast';
 import { stringIn } from '../../jinja/walk';
 import { builtinName } from '../../model/task-action';
 import { isSubexpression, type Flow } from './flow';
-import { type Subexpression } from './subexpressions';
+import type { Subexpression } from './subexpressions';
 
 /** `variable`: the value passes through one, which up to ansible-core 2.18 turns a number into text. */
 export type Conversion = 'lower' | 'upper' | 'capitalize' | 'int' | 'float' | 'string' | 'variable';

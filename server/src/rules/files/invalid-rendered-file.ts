@@ -1,7 +1,7 @@
 import { cached, KeyedCache, perObject } from '../../base/cache';
 import type { Location } from '../../base/source';
 import { clipped } from '../../base/words';
-import { filesOf, writtenBy, type Content, type Line } from '../../plan/query/files';
+import { filesOf, withGapsAs, writtenBy, type Content, type Line } from '../../plan/query/files';
 import { dependsOnSystem, provenanceOf, provenanceOfArguments, provenanceOfVariable } from '../../plan/query/provenance';
 import { isNoLog } from '../../plan/query/scope';
 import { secretsBehind } from '../../plan/query/secrets';
@@ -33,9 +33,7 @@ function isOpenEnded({ text, gaps, certain }: Line): boolean {
 }
 
 function findFault({ lines }: Content, format: Format): { line: Line; message: string } | undefined {
-  const fault = format.firstFault(
-    lines.map(({ text, gaps }) => gaps.reduce((each, { marker }) => each.replace(marker, ANY_VALUE), text)).join(''),
-  );
+  const fault = format.firstFault(lines.map((line) => withGapsAs(line, ANY_VALUE)).join(''));
   if (!fault) return undefined;
   const at = Math.min(fault.line, lines.length - 1);
   const line = lines[at];

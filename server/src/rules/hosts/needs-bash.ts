@@ -1,11 +1,11 @@
 import { baseName } from '../../base/paths';
-import type { Location } from '../../base/source';
+import { placeIn, type Location } from '../../base/source';
 import { escapeRegExp } from '../../base/words';
 import { FREE_FORM } from '../../model/task-action';
 import type { Task } from '../../model/tasks';
 import { mapOf } from '../../model/values';
 import { argumentTexts, hasEffect } from '../../plan/query/effects';
-import { writtenBy, type Line } from '../../plan/query/files';
+import { withGapsAs, writtenBy } from '../../plan/query/files';
 import { sourceOf } from '../../plan/query/sources';
 import { addEntry } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
@@ -13,15 +13,15 @@ import { negated } from '../engine/host-wording';
 import type { Fix, Rule, RuleContext, Visit } from '../engine/rule';
 import { replaceWith } from '../fixes/fix';
 import { isWrittenIn } from '../fixes/task-edits';
-import { actsHere, isRemoval, mayBeOn, PATH_KEYS, placeOfArgument, textArgument } from '../visits/arguments';
-import { scriptOf, scriptVisits } from '../visits/commands';
+import { actsHere, PATH_KEYS, placeOfArgument, textArgument } from '../visits/arguments';
+import { cronJobsOf, scriptOf, scriptVisits } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
 import { reportAt } from '../visits/report';
 import { bashismIn, MAY_HAVE_BASHISM } from './bashisms';
 
-function hasDash({ plan, step, run }: Visit): boolean {
+/** Whether the task runs on the host itself, and no earlier one has changed its /bin/sh. */
+function keepsStockShell({ step, run }: Visit): boolean {
   return (
-    plan.host.facts.os_family === 'Debian' &&
     run.delegate === undefined &&
     !hasEffect(step.before, 'file', ({ name }) => name === '/bin/sh' || name === '/usr/bin/sh') &&
     !hasEffect(step.before, 'program', ({ name, words }) => name === 'dpkg-reconfigure' && words.includes('dash'))
@@ -46,7 +46,7 @@ function bashFix({ node, module }: Task): Fix[] {
 }
 
 function report(context: RuleContext, visit: Visit, bashism: string, location: Location, way: string, fixes?: () => Fix[]): void {
-  if (!hasDash(visit)) return;
+  if (!keepsStockShell(visit)) return;
   const message = (hosts: string): string => `\`${bashism}\` does not work on ${negated(hosts)}, where /bin/sh is dash. ${way}.`;
   reportAt(context, visit, { key: bashism, location, severity: 'warning', message, fixes });
 }
@@ -61,8 +61,8 @@ function checkShell(context: RuleContext, visit: Visit): void {
 }
 
 function checkCronJob(context: RuleContext, visit: Visit): void {
-  const { plan, step, run } = visit;
-  const [job = ''] = isRemoval(visit) || mayBeOn(run, 'env') ? [] : argumentTexts(step, run, 'job');
+  const { plan, step } = visit;
+  const [job = ''] = cronJobsOf(visit);
   const bashism = bashismIn(job, plan.host);
   // With `&>` the job still runs, and only its output goes astray.
   if (bashism === undefined || bashism.startsWith('&>') || context.documents.some(({ file }) => /\bSHELL\b/.test(file.text))) return;
@@ -72,8 +72,6 @@ function checkCronJob(context: RuleContext, visit: Visit): void {
 const SHEBANG = /^#! ?(\/usr)?\/bin\/sh\b/;
 /** Where a file is a program of the host. Elsewhere it may be for a container, or be read by another script. */
 const RUN_FROM = /\/s?bin\/|^\/etc\/(cron\.\w+|network|letsencrypt|update-motd\.d)\//;
-
-const withoutGaps = ({ text, gaps }: Line): string => gaps.reduce((each, { marker }) => each.replace(marker, 'x'), text);
 
 /** A script that `script` runs, or that is written to be run. */
 function checkScriptFile(context: RuleContext, visit: Visit): void {
@@ -85,15 +83,12 @@ function checkScriptFile(context: RuleContext, visit: Visit): void {
   const [shebang] = SHEBANG.exec(source) ?? [];
   if (shebang === undefined || !MAY_HAVE_BASHISM.test(source)) return;
   const lines = step.module === 'script' ? undefined : writtenBy(step, run)?.written.lines.filter(({ certain }) => certain);
-  const bashism = bashismIn(lines?.map(withoutGaps).join('') ?? source, plan.host);
+  const bashism = bashismIn(lines?.map((line) => withGapsAs(line, 'x')).join('') ?? source, plan.host);
   const byBash = new RegExp(`\\bbash +\\S*${escapeRegExp(baseName(dest))}`);
   if (bashism === undefined || (dest !== '' && context.documents.some((each) => byBash.test(each.file.text)))) return;
   const location = placeOfArgument(step, 'src', 'content', FREE_FORM, 'cmd');
-  const holder = file ? { file, start: 0, end: shebang.length } : location;
-  const at = holder.file.slice(holder).indexOf(shebang);
-  report(context, visit, bashism, location, 'Start the script with `#!/bin/bash`', () =>
-    at < 0 ? [] : replaceWith({ file: holder.file, start: holder.start + at, end: holder.start + at + shebang.length }, '#!/bin/bash'),
-  );
+  const first = file ? { file, start: 0, end: shebang.length } : placeIn(location, shebang);
+  report(context, visit, bashism, location, 'Start the script with `#!/bin/bash`', () => (first ? replaceWith(first, '#!/bin/bash') : []));
 }
 
 export const needsBash: Rule = {

@@ -1,9 +1,9 @@
 import type { Task } from '../../model/tasks';
-import { argumentTexts } from '../../plan/query/effects';
 import { replaceInScalar } from '../../yaml/edit';
 import { fixIn } from '../engine/findings';
 import type { Fix, Rule } from '../engine/rule';
-import { actsHere, isRemoval, mayBeOn, placeOfArgument } from '../visits/arguments';
+import { actsHere, placeOfArgument } from '../visits/arguments';
+import { cronJobsOf } from '../visits/commands';
 import { wantedVisits } from '../visits/peers';
 import { reportFailure } from '../visits/report';
 
@@ -43,9 +43,8 @@ export const percentInCronJob: Rule = {
   },
   check(context) {
     for (const visit of wantedVisits(context, 'cron')) {
-      const { plan, step, run } = visit;
-      const isJob = actsHere(visit) && !isRemoval(visit) && !mayBeOn(run, 'env') && plan.host.facts.os_family !== 'Alpine';
-      if (!isJob || !argumentTexts(step, run, 'job').some((job) => FORMAT.test(job))) continue;
+      const { plan, step } = visit;
+      if (!actsHere(visit) || plan.host.facts.os_family === 'Alpine' || !cronJobsOf(visit).some((job) => FORMAT.test(job))) continue;
       reportFailure(context, visit, 'warning', 'cron ends the command at its first `%`. Write `\\%`', {
         outcome: 'Does not work',
         location: placeOfArgument(step, 'job'),

@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/cache';
-import type { Location } from '../../base/source';
+import { placeIn, type Location } from '../../base/source';
 import { singleQuoted } from '../../jinja/literals';
 import { Template } from '../../jinja/template';
 import { TASK_KEYWORDS } from '../../model/keywords';
@@ -55,12 +55,11 @@ function respelling(task: Task, refusal: Refusal, location: Location): Fix[] {
   const synonym = synonymOf(refusal);
   const text = synonym ?? refusal.meant;
   const written = refusal.value ?? refusal.option;
-  const at = location.file.slice(location).indexOf(written);
+  const place = placeIn(location, written);
   const isLiteral = refusal.value === undefined || task.args.get(refusal.option) === refusal.value;
-  if (text === undefined || at < 0 || !isLiteral || (refusal.value === undefined && task.arguments.has(text))) return [];
-  const start = location.start + at;
+  if (text === undefined || !place || !isLiteral || (refusal.value === undefined && task.arguments.has(text))) return [];
   const title = refusal.value === undefined ? `Change to \`${text}\`` : `Use \`${refusal.option}: ${text}\``;
-  return replaceWith({ file: location.file, start, end: start + written.length }, text, title, synonym !== undefined);
+  return replaceWith(place, text, title, synonym !== undefined);
 }
 
 function omitElsewhere(context: RuleContext, failing: readonly Visit[], option: string): Fix[] {

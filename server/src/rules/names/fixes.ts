@@ -10,6 +10,7 @@ import type { YamlEntry, YamlScalar } from '../../yaml/nodes';
 import { isEntry, type PathStep } from '../../yaml/query';
 import { fixIn } from '../engine/findings';
 import type { Fix, RuleContext } from '../engine/rule';
+import { replaceWith } from '../fixes/fix';
 import { isShared, removeKeepingComments } from '../fixes/entry-edits';
 import { skipFix } from '../fixes/guards';
 import { hasFacts, hostCondition, type ConditionStyle } from '../fixes/host-condition';
@@ -105,11 +106,11 @@ function inText(placed: Placed): Fix[] {
   const { context, name, place } = placed;
   const before = place.file.text.slice(0, place.start);
   if (place.file.slice(place) !== name || endsInJinja(before)) return [];
-  const [newName, choice] = [onlyNewName(placed), choiceOf(placed)];
-  const replace = (title: string, text: string): Fix[] => [fixIn(place, title, false, [{ start: place.start, end: place.end, text }])];
-  if (newName) return replace(`Use \`${newName}\``, newName);
+  const newName = onlyNewName(placed);
+  if (newName) return replaceWith(place, newName, `Use \`${newName}\``);
+  const choice = choiceOf(placed);
   const isRendered = context.templates.includes(place.file) && !/\{%-?\s*raw\b/.test(before);
-  return choice && isRendered ? replace(titleOfChoice(placed), `{{ ${choice} }}`) : [];
+  return choice && isRendered ? replaceWith(place, `{{ ${choice} }}`, titleOfChoice(placed)) : [];
 }
 
 function choosing(written: Written): Fix[] {

@@ -3,9 +3,14 @@ import { Template } from '../../jinja/template';
 import { allConditions } from '../../plan/query/steps';
 import type { RuleContext } from '../engine/rule';
 import { expressionsOf } from '../expressions/expression-index';
-import { accessesIn } from '../expressions/subexpressions';
+import { finderOf } from '../expressions/subexpressions';
 import { earlierSteps } from '../visits/peers';
 import { statusOf, type Use } from './uses';
+
+const unitFieldsIn = finderOf(['attribute', 'item'], (node) => {
+  const path = accessPath(node);
+  return path?.length === 4 && path[0] === 'ansible_facts' && path[1] === 'services';
+});
 
 /** Whether an earlier task stops the run on what it finds among the services. */
 function mayHaveStopped(use: Use): boolean {
@@ -18,11 +23,10 @@ function mayHaveStopped(use: Use): boolean {
 /** Reports `ansible_facts.services['httpd.service'].state` on a host without that unit. `isThere` knows what the plan has brought. */
 export function checkServiceFacts(context: RuleContext, isThere: (use: Use) => boolean): void {
   const expressions = expressionsOf(context);
-  for (const expr of expressions.sites.find(accessesIn)) {
+  for (const expr of expressions.sites.find(unitFieldsIn)) {
     const unit = accessOf(expr.node)?.object;
-    if (unit?.kind !== 'item') continue;
-    const [root, fact, name = '', key, ...deeper] = accessPath(expr.node) ?? [];
-    if (root !== 'ansible_facts' || fact !== 'services' || key === undefined || deeper.length > 0 || expr.hasFallback) continue;
+    if (unit?.kind !== 'item' || expr.hasFallback) continue;
+    const [, , name = ''] = accessPath(unit) ?? [];
     const through = expr.locate(unit.index);
     const hits = expressions.hits(
       expr,

@@ -1,6 +1,6 @@
 import { KeyedCache } from '../../base/cache';
 import { baseName } from '../../base/paths';
-import type { Location } from '../../base/source';
+import { placeIn, type Location } from '../../base/source';
 import type { Host } from '../../catalog/hosts';
 import { nameStatus, type NameKind, type NameStatus } from '../../catalog/names/lookup';
 import { packageStatusOn, statusByVersion } from '../../package-index/lookup';
@@ -65,7 +65,5 @@ export function needsInCommands(visit: Visit, pick: (program: string, words: rea
 
 /** A name in a line of a file that a task writes, if there is one. */
 export function needInLine({ place }: WrittenLine, name: string | undefined): Need[] {
-  if (name === undefined) return [];
-  const at = place.file.slice(place).indexOf(name);
-  return [{ name, through: at < 0 ? place : { file: place.file, start: place.start + at, end: place.start + at + name.length } }];
+  return name === undefined ? [] : [{ name, through: placeIn(place, name) ?? place }];
 }

@@ -12,7 +12,7 @@ import type { HostReport } from '../engine/host-report';
 import type { FileContext, Rule, RuleContext } from '../engine/rule';
 import { asMembership } from '../expressions/comparisons';
 import { valueAt } from '../expressions/expression-index';
-import { type Subexpression } from '../expressions/subexpressions';
+import type { Subexpression } from '../expressions/subexpressions';
 import { findingsAt } from '../findings-at';
 import { FALSE_TEXT, mistakeIn, type Mistake } from './always-true-text';
 import { bracedOf, isBoolean } from './conditions';

@@ -5,7 +5,7 @@ import { builtinName } from '../../model/task-action';
 import type { Fix, Rule } from '../engine/rule';
 import { expressionsOf, type ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import { type Subexpression } from '../expressions/subexpressions';
+import type { Subexpression } from '../expressions/subexpressions';
 import { wordHidden } from '../wording';
 import { listUsesIn, type ListUse } from './list-uses';
 

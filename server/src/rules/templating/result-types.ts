@@ -14,7 +14,7 @@ import type { Task } from '../../model/tasks';
 import { rawValue } from '../../model/values';
 import type { ExpressionIndex } from '../expressions/expression-index';
 import { isSubexpression, type Written } from '../expressions/flow';
-import { type Subexpression } from '../expressions/subexpressions';
+import type { Subexpression } from '../expressions/subexpressions';
 
 export type ResultType = TypeName | 'none';
 

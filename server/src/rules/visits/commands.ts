@@ -1,10 +1,10 @@
 import { cached } from '../../base/cache';
 import { baseName } from '../../base/paths';
 import { TextCache } from '../../jinja/cache';
-import { commandsIn, scriptText } from '../../plan/query/effects';
+import { argumentTexts, commandsIn, scriptText } from '../../plan/query/effects';
 import { COMMAND_MODULES, commandText, mayAct, type Run } from '../../plan/query/steps';
 import type { RuleContext, Visit } from '../engine/rule';
-import { byArguments } from './arguments';
+import { byArguments, isRemoval, mayBeOn } from './arguments';
 import { wantedVisits } from './peers';
 
 const BRANCHES = /\|\||\b(if|case|test|which|exit)\s|command -v|\[ /;
@@ -48,4 +48,9 @@ export function mayChangePath(visit: Visit): boolean {
   const readsSettings = ([program = '', file = '']: readonly string[]): boolean =>
     /^(alias|function|workon)$/.test(program) || baseName(file) === 'activate';
   return /\bPATH\b/.test(script) || commandsIn.get(script).some(readsSettings);
+}
+
+/** The command that a `cron` task schedules. None if it removes a job, or sets a variable. */
+export function cronJobsOf(visit: Visit): readonly string[] {
+  return isRemoval(visit) || mayBeOn(visit.run, 'env') ? [] : argumentTexts(visit.step, visit.run, 'job');
 }
